@@ -1,0 +1,5 @@
+import sys
+
+from samesense.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,61 @@
+"""What every command needs in order to talk to a terminal."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from samesense.progress import Advance
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelled out, so that it can't drive a terminal."""
+    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def note(message: str) -> None:
+    """Tell the user something on stderr, above any progress bar."""
+    text = "\n".join(map(printable, message.split("\n")))
+    if sys.stderr.isatty() and "tqdm" in sys.modules:
+        from tqdm import tqdm
+
+        tqdm.write(text, file=sys.stderr)
+    else:
+        print(text, file=sys.stderr)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], *, left: int = 1) -> None:
+    """Print aligned columns: the first `left` flush left, the others flush right."""
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = [
+            cell.ljust(width) if index < left else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(line, widths, strict=True))
+        ]
+        print("  ".join(cells).rstrip())
+
+
+@contextmanager
+def progress_bar(label: str, total: int | None, unit: str) -> Iterator[Advance]:
+    if not sys.stderr.isatty():
+        yield lambda amount: None
+        return
+    from tqdm import tqdm
+
+    in_bytes = unit == "B"
+    with tqdm(
+        desc=printable(label),
+        total=total,
+        unit=unit if in_bytes else f" {unit}",
+        unit_scale=in_bytes,
+        leave=False,
+    ) as bar:
+        yield bar.update

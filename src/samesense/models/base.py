@@ -1,0 +1,144 @@
+"""The interface of every model, and the behaviour that they all share."""
+
+import hashlib
+import inspect
+import json
+import os
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import ClassVar, Never, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samesense.errors import InputError, SamesenseWarning
+from samesense.models.inputs import Pair, checked_pair, checked_pairs, pair_warning
+from samesense.models.long_texts import (
+    TOP_SCORE,
+    fits_one_pass,
+    paired_sentences,
+    score_by_sentences,
+)
+from samesense.models.reading import Reading
+from samesense.models.saved import SavedModel
+from samesense.text.normalise import normalise
+
+# Raise this with any change of code that moves a score, so that fingerprints change too.
+_SCORING_REVISION = 1
+_BATCH_PAIRS = 256
+_PACKAGE_FOLDER = str(Path(__file__).parents[1])
+
+
+class Model(ABC):
+    """Scores how close two English texts are in meaning. Get one from `samesense.load`.
+
+    A model may be shared between threads, used after a fork, and pickled into a worker.
+    """
+
+    #: Whether score(a, b) always equals score(b, a).
+    symmetric: ClassVar[bool] = True
+    #: Whether a non-blank text scores exactly 5 against itself.
+    identical_is_five: ClassVar[bool] = True
+
+    def __init__(self, saved: SavedModel, name: str) -> None:
+        self._saved = saved
+        self.name = name
+
+    @abstractmethod
+    def _score_sentences(self, pairs: Sequence[Pair]) -> Iterable[float]:
+        """Score normalised, non-blank texts that fit one pass. Clipping is done for you."""
+
+    @abstractmethod
+    def _features(self, a: str, b: str) -> dict[str, float]:
+        """The signals behind the score of two such texts."""
+
+    @abstractmethod
+    def _read(self, pairs: Sequence[Pair]) -> Iterable[Reading]:
+        """Score such texts and give the alignment behind each score."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever scores may."""
+        identity = json.dumps([_SCORING_REVISION, self._saved.manifest], sort_keys=True)
+        return hashlib.sha256(identity.encode()).hexdigest()[:16]
+
+    def score(self, a: str, b: str) -> float:
+        """From 0 (unrelated) to 5 (the same meaning)."""
+        pair = checked_pair(a, b)
+        if warning := pair_warning(*pair):
+            _warn(warning)
+        return float(self._score_batch([pair])[0])
+
+    def score_pairs(self, pairs: Iterable[Pair], *_: Never) -> NDArray[np.float64]:
+        """One score for each (a, b), in order."""
+        remaining = checked_pairs(pairs, _)
+        scores: list[NDArray[np.float64]] = [np.empty(0)]
+        doubts: dict[str, tuple[SamesenseWarning, int, int]] = {}
+        done = 0
+        while batch := list(islice(remaining, _BATCH_PAIRS)):
+            for index, pair in enumerate(batch, done):
+                if warning := pair_warning(*pair):
+                    _warning, first, count = doubts.get(warning.code, (warning, index, 0))
+                    doubts[warning.code] = (warning, first, count + 1)
+            scores.append(self._score_batch(batch))
+            done += len(batch)
+        for code, (warning, first, count) in doubts.items():
+            where = f"pairs[{first}]" + (f" and {count - 1:,} more" if count > 1 else "")
+            _warn(SamesenseWarning(f"{where}: {warning}", code))
+        return np.concatenate(scores)
+
+    def features(self, a: str, b: str) -> dict[str, float]:
+        """The named signals behind the score; for long texts, their mean over paired sentences."""
+        clean_a, clean_b = map(normalise, checked_pair(a, b))
+        if not (clean_a and clean_b):
+            raise InputError("A blank text has no features. Leave the pair out.")
+        if fits_one_pass(clean_a, clean_b):
+            return self._features(clean_a, clean_b)
+        rows = [self._features(*pair) for pair in paired_sentences(a, b, self._score_short)]
+        return {name: float(np.mean([row[name] for row in rows])) for name in rows[0]}
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write a folder that `samesense.load` and `--model` take."""
+        self._saved.write(Path(folder))
+
+    def _score_batch(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
+        """Score checked pairs, without warnings."""
+        scores = np.zeros(len(pairs))
+        short: dict[int, Pair] = {}
+        for index, pair in enumerate(pairs):
+            a, b = map(normalise, pair)
+            if not (a and b):
+                continue
+            if fits_one_pass(a, b):
+                short[index] = (a, b)
+            elif a == b and self.identical_is_five:
+                scores[index] = TOP_SCORE
+            else:
+                scores[index] = score_by_sentences(*pair, self._score_short)
+        scores[list(short)] = self._score_short(list(short.values()))
+        return scores
+
+    def _score_short(self, pairs: Sequence[Pair]) -> list[float]:
+        known = {(a, b): TOP_SCORE for a, b in pairs if a == b and self.identical_is_five}
+        if wanted := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
+            for pair, score in zip(wanted, self._score_sentences(wanted), strict=True):
+                known[pair] = min(max(float(score), 0.0), TOP_SCORE)
+        return [known[pair] for pair in pairs]
+
+    def __reduce__(self) -> tuple[type[Self], tuple[SavedModel, str]]:
+        return type(self), (self._saved, self.name)
+
+    def __repr__(self) -> str:
+        return f"<samesense.Model {self.name!r} {self.fingerprint}>"
+
+
+def _warn(warning: SamesenseWarning) -> None:
+    """Warn from the caller's own line, however many of our frames lie between."""
+    level, frame = 1, inspect.currentframe()
+    while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(warning, stacklevel=level)

@@ -1,0 +1,63 @@
+"""Checking what callers pass to a model."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+
+from samesense.errors import InputError, InputTypeError, SamesenseWarning
+from samesense.text.language import looks_english
+from samesense.text.normalise import is_blank
+
+MAX_TEXT_CHARACTERS = 200_000
+
+Pair = tuple[str, str]
+
+
+def checked_text(text: object, label: str) -> str:
+    if not isinstance(text, str):
+        raise InputTypeError(
+            f"{label} must be a str, not {type(text).__name__}. "
+            "Convert it, or leave out pairs with a missing text."
+        )
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError(
+            f"{label} has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}. "
+            "Compare it in parts."
+        )
+    return text
+
+
+def checked_pair(a: object, b: object) -> Pair:
+    return checked_text(a, "Text a"), checked_text(b, "Text b")
+
+
+def checked_pairs(pairs: object, surplus: tuple[object, ...] = ()) -> Iterator[Pair]:
+    """Check the argument now, and each pair as it is consumed."""
+    if surplus or isinstance(pairs, str | bytes | Mapping) or not isinstance(pairs, Iterable):
+        raise InputTypeError(
+            "Give one iterable of (a, b) pairs: [(a, b)] for two texts, "
+            "or zip(left, right, strict=True) for two lists."
+        )
+    return (_checked_item(item, index) for index, item in enumerate(pairs))
+
+
+def _checked_item(item: object, index: int) -> Pair:
+    remedy = "For two lists, give zip(left, right, strict=True)."
+    if isinstance(item, str | bytes | Mapping | Set) or not isinstance(item, Iterable):
+        raise InputTypeError(
+            f"pairs[{index}] must be an (a, b) pair, not {type(item).__name__}. {remedy}"
+        )
+    texts = tuple(item)
+    if len(texts) != 2:
+        raise InputError(f"pairs[{index}] has {len(texts)} items, not 2. {remedy}")
+    a, b = (checked_text(text, f"pairs[{index}][{side}]") for side, text in enumerate(texts))
+    return a, b
+
+
+def pair_warning(a: str, b: str) -> SamesenseWarning | None:
+    """Why a pair's score can't be trusted, if there is a reason."""
+    if is_blank(a) or is_blank(b):
+        return SamesenseWarning("A text is blank, so the score is 0.", "blank")
+    if a != b and not (looks_english(a) and looks_english(b)):
+        return SamesenseWarning(
+            "A text doesn't look like English, so the score means little.", "not_english"
+        )
+    return None

@@ -1,0 +1,75 @@
+"""Finding a model by name or folder. A model's code is imported only when it is loaded."""
+
+import os
+from functools import cache
+from pathlib import Path
+from pkgutil import resolve_name
+
+from samesense.errors import InputTypeError, ModelError, SamesenseError
+from samesense.extras import require_extra
+from samesense.models import neural, samsung, sopa
+from samesense.models.base import Model
+from samesense.models.entry import Entry
+from samesense.models.saved import MANIFEST, SavedModel, damaged
+from samesense.resources.locations import home
+
+FAMILIES = (neural.FAMILY, samsung.FAMILY, sopa.FAMILY)
+ENTRIES = {entry.name: entry for family in FAMILIES for entry in family.entries}
+
+
+def load(name: str | os.PathLike[str] = "default") -> Model:
+    """Load a model. A str is a model's name, else a folder; a Path is always a folder."""
+    if not isinstance(name, str | os.PathLike):
+        raise InputTypeError(f"A model is a name or a folder, not {type(name).__name__}.")
+    if isinstance(name, str) and name in ENTRIES:
+        return _load_entry(ENTRIES[name])
+    if isinstance(name, str) and not (name and Path(name).is_dir()):
+        raise ModelError(
+            f"{name!r} is neither a model's name nor a folder. The names are: {', '.join(ENTRIES)}."
+        )
+    return _load_folder(Path(name), os.fspath(name))
+
+
+@cache
+def default_model() -> Model:
+    return load()
+
+
+def trained_folder(name: str) -> Path:
+    """Where a recipe leaves a model so that it loads by name."""
+    return home() / "models" / name
+
+
+def is_trained(entry: Entry) -> bool:
+    return entry.train_command is None or (trained_folder(entry.name) / MANIFEST).is_file()
+
+
+def build(saved: SavedModel, name: str) -> Model:
+    for family in FAMILIES:
+        if saved.kind in family.kinds:
+            if family.extra:
+                require_extra(family.extra, f"The model {name}")
+            model_class: type[Model] = resolve_name(family.kinds[saved.kind])
+            return model_class(saved, name)
+    raise ModelError(f"The model {name} is of unknown kind {saved.kind!r}. Upgrade samesense.")
+
+
+def _load_entry(entry: Entry) -> Model:
+    family = next(family for family in FAMILIES if entry in family.entries)
+    if family.extra:
+        require_extra(family.extra, f"The model {entry.name}")
+    if entry.untrained:
+        return build(entry.untrained, entry.name)
+    if not is_trained(entry):
+        raise ModelError(f"The model {entry.name} isn't trained yet. Run: {entry.train_command}")
+    return _load_folder(entry.shipped or trained_folder(entry.name), entry.name)
+
+
+def _load_folder(folder: Path, name: str) -> Model:
+    saved = SavedModel.read(folder)
+    try:
+        return build(saved, name)
+    except SamesenseError:
+        raise
+    except (LookupError, TypeError, ValueError) as error:
+        raise damaged(folder, f"a file or setting is missing or wrong ({error})") from error

@@ -1,0 +1,5 @@
+"""The samsung paper's models."""
+
+from samesense.models.entry import Family
+
+FAMILY = Family(entries=(), kinds={}, extra="papers")

@@ -1,0 +1,1 @@
+"""Data and models that live outside the package."""

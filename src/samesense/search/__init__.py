@@ -1,0 +1,1 @@
+"""Finding which texts or sentences are worth comparing."""
