@@ -1,0 +1,82 @@
+"""The stored form of the compiled WordNet. Each table is unpacked when it is first used.
+
+scripts/compile_wordnet.py writes the file. Synsets are numbered in the order of WordNet's data
+files: nouns, verbs, adjectives, adverbs.
+"""
+
+import io
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+ARCHIVE = Path(__file__).with_name("wordnet.npz")
+
+
+def pack_numbers(values: Sequence[int]) -> NDArray[np.uint8]:
+    """All lowest bytes, then all second bytes and so on, which compresses far better."""
+    planes = np.asarray(values, dtype="<u4").view(np.uint8).reshape(-1, 4).T
+    return np.ascontiguousarray(planes[: max(1, (max(values).bit_length() + 7) // 8)])
+
+
+def pack_lines(texts: Sequence[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("".join(f"{text}\n" for text in texts).encode("ascii"), dtype=np.uint8)
+
+
+class Lines:
+    """A list of strings, each made only when it is asked for."""
+
+    def __init__(self, packed: NDArray[np.uint8]) -> None:
+        self._text = packed.tobytes().decode("ascii")
+        self._starts = np.concatenate([[0], np.flatnonzero(packed == ord("\n")) + 1]).data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self._text[self._starts[index] : self._starts[index + 1] - 1]
+
+
+@cache
+def lines(name: str) -> Lines:
+    return Lines(_array(name))
+
+
+@cache
+def numbers(name: str) -> Sequence[int]:
+    # A memory view gives plain ints, several times faster than indexing the array would.
+    return _unpacked(name).data
+
+
+def rows(name: str, owner: int) -> range:
+    """Which rows of a table belong to one word or synset."""
+    starts = _starts(name)
+    return range(starts[owner], starts[owner + 1])
+
+
+@cache
+def _starts(name: str) -> Sequence[int]:
+    return np.concatenate([[0], np.cumsum(_unpacked(f"{name}_per_owner"), dtype=np.int64)]).data
+
+
+def _unpacked(name: str) -> NDArray[np.uint32]:
+    planes = _array(name)
+    values = planes[0].astype(np.uint32)
+    for place, plane in enumerate(planes[1:], 1):
+        values |= plane.astype(np.uint32) << np.uint32(8 * place)
+    return values
+
+
+def _array(name: str) -> NDArray[Any]:
+    # No open file is kept, since threads and forked workers would share its position.
+    with np.load(io.BytesIO(_archive()), allow_pickle=False) as archive:
+        array: NDArray[Any] = archive[name]
+        return array
+
+
+@cache
+def _archive() -> bytes:
+    return ARCHIVE.read_bytes()
