@@ -1,0 +1,1 @@
+"""What both reproductions use: checkpoints, cached parses, training sets and tables."""

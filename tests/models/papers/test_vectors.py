@@ -1,0 +1,86 @@
+import gzip
+import shutil
+
+import numpy as np
+import pytest
+
+from samesense.errors import InputError, ModelError
+from samesense.models.papers import vectors
+from samesense.models.papers.vectors import find_vectors, load_vectors
+
+WORDS = {"dog": [1.0, 2.0, 0.5], "Oslo": [0.0, -1.0, 3.0], "café": [8.6e-33, 0.0, 10.0]}
+GLOVE = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in WORDS.items()).encode()
+
+
+def binary(ending):
+    rows = (f"{w} ".encode() + np.array(row, "<f4").tobytes() + ending for w, row in WORDS.items())
+    return b"3 3\n" + b"".join(rows)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAMESENSE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "vectors.dat"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        GLOVE,
+        b"\xef\xbb\xbf" + GLOVE.replace(b"\n", b" \r\n"),
+        b"3 3\n" + GLOVE,
+        binary(b""),
+        binary(b"\n"),
+        gzip.compress(binary(b"\n"), mtime=0),
+    ],
+    ids=["glove", "bom-crlf", "word2vec", "binary", "binary-lines", "gzip"],
+)
+def test_every_format_gives_the_same_vectors(file, content):
+    file.write_bytes(content)
+    for _ in ("parsed", "from the cache"):
+        found = load_vectors(file).matrix(["Dog", "oslo", "café", "unknown"])
+        np.testing.assert_allclose(found, [*WORDS.values(), [0, 0, 0]], rtol=1e-6)
+
+
+def test_a_word_may_hold_spaces(file):
+    file.write_bytes(GLOVE + b". . . 1 1 1\n")
+    assert load_vectors(file).get(". . .").tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "there is none"),
+        (GLOVE + b"cat 1 2\n", "vector 4: it has 2 values"),
+        (GLOVE + b"cat 1 x 2\n", "vector 4: a value isn't a number"),
+        (GLOVE + b"cat 1 nan 2\n", "finite"),
+        (b"9 3\n" + GLOVE, "promises 9"),
+        (binary(b"")[:-2], "vector 3: the file ends"),
+        (gzip.compress(GLOVE, mtime=0)[:-12], "ended before"),
+    ],
+)
+def test_bad_files_are_refused(file, content, message):
+    file.write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        load_vectors(file)
+
+
+def test_a_description_finds_the_same_vectors_or_says_why_not(file, home):
+    file.write_bytes(GLOVE)
+    description = load_vectors(file).description
+    file.write_bytes(GLOVE.replace(b"2.0", b"7.0"))
+    assert load_vectors(file).get("dog")[1] == 7
+    assert find_vectors(description).get("dog")[1] == 2
+
+    shutil.rmtree(home)
+    vectors._read_converted.cache_clear()
+    with pytest.raises(ModelError, match="have changed"):
+        find_vectors(description)
+    (home / "vectors").mkdir(parents=True)
+    (home / "vectors" / file.name).write_bytes(GLOVE)
+    assert find_vectors(description).get("dog")[1] == 2
