@@ -1,0 +1,82 @@
+"""A cell's value as text, as a number and as JSON."""
+
+import json
+import math
+import re
+from base64 import b64encode
+from datetime import date, datetime, time
+from decimal import Decimal
+
+#: None, text, or whatever type the file's format gave the value.
+Cell = object
+
+_NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?")
+
+
+class JsonNumber(str):
+    """A number kept in its own spelling, so that 1.10 and 30-digit ids survive."""
+
+
+class NoValue(str):
+    """A spreadsheet's error, or a formula never calculated: copied, but not a text to compare."""
+
+
+def is_missing(cell: Cell) -> bool:
+    return cell is None or (isinstance(cell, float) and math.isnan(cell))
+
+
+def is_empty(cell: Cell) -> bool:
+    return is_missing(cell) or (isinstance(cell, str) and not cell.strip())
+
+
+def cell_text(cell: Cell) -> str:
+    """The text to compare: 42 is "42", and a missing value is ""."""
+    return "" if isinstance(cell, NoValue) else spelled(cell)
+
+
+def cell_number(cell: Cell) -> float | None:
+    """The cell's finite number, or None if it holds none. "3,5" is 3.5."""
+    text = cell_text(cell).strip().replace("−", "-")
+    if not _NUMBER.fullmatch(text):
+        return None
+    number = float(text.replace(",", "."))
+    return number if math.isfinite(number) else None
+
+
+def spelled(cell: Cell) -> str:
+    """The cell as a format without types holds it."""
+    if isinstance(cell, str):
+        return cell
+    if is_missing(cell):
+        return ""
+    if isinstance(cell, bool | list | tuple | dict):
+        return as_json(cell)
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ")
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    if isinstance(cell, bytes):
+        # Some Parquet writers store text without saying that it is text.
+        try:
+            return cell.decode()
+        except UnicodeDecodeError:
+            return b64encode(cell).decode()
+    return str(cell)
+
+
+def as_json(cell: Cell) -> str:
+    # json.dumps can't write a number in a given spelling.
+    if is_missing(cell):
+        return "null"
+    if isinstance(cell, bool):
+        return json.dumps(cell)
+    if isinstance(cell, JsonNumber | int | Decimal):
+        return str(cell)
+    if isinstance(cell, float) and math.isfinite(cell):
+        return repr(cell)
+    if isinstance(cell, list | tuple):
+        return f"[{', '.join(map(as_json, cell))}]"
+    if isinstance(cell, dict):
+        members = (f"{as_json(str(key))}: {as_json(value)}" for key, value in cell.items())
+        return f"{{{', '.join(members)}}}"
+    return json.dumps(spelled(cell), ensure_ascii=False)

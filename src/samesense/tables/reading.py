@@ -1,0 +1,49 @@
+"""Opening a table of any format. Its content, not its name, says which."""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+from samesense.extras import require_extra
+from samesense.tables.delimited import read_delimited
+from samesense.tables.json_lines import looks_like_json, read_json_lines
+from samesense.tables.source import Source, open_source
+from samesense.tables.table import Table, TableOptions
+
+JSON_SUFFIXES = (".jsonl", ".ndjson")
+
+
+@contextmanager
+def open_table(
+    path: str | os.PathLike[str], options: TableOptions | None = None, *, streaming: bool = False
+) -> Iterator[Table]:
+    """Open a file, or stdin for "-". Memory doesn't grow with its length.
+
+    The whole file is checked before the first row is given. With `streaming`, a long pipe is
+    judged by its start instead, and `rows()` can be called only once.
+    """
+    options = options or TableOptions()
+    file = None if path == "-" else Path(path)
+    with (
+        open_source(file, options.encoding, streaming) as source,
+        _opened(source, file.suffix.lower() if file else "", options) as table,
+    ):
+        yield table
+        table.report_other_warnings()
+
+
+def _opened(source: Source, suffix: str, options: TableOptions) -> AbstractContextManager[Table]:
+    if source.is_zip:
+        from samesense.tables.xlsx import open_xlsx
+
+        return open_xlsx(source, options)
+    if source.is_parquet:
+        require_extra("parquet", "Reading Parquet")
+        from samesense.tables.parquet import read_parquet
+
+        return nullcontext(read_parquet(source))
+    source.check_is_text()
+    if options.delimiter is None and looks_like_json(source, suffix in JSON_SUFFIXES):
+        return nullcontext(read_json_lines(source))
+    return nullcontext(read_delimited(source, options))

@@ -1,0 +1,133 @@
+"""What every file format is read into."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from samesense.errors import InputError
+from samesense.progress import log
+from samesense.tables.cells import Cell
+
+Format = Literal["delimited", "jsonl", "xlsx", "parquet"]
+
+DEFAULT_PREFIX = "samesense_"
+MAX_ROW_CHARACTERS = 10_000_000
+MAX_COLUMNS = 16_384
+
+_SAMPLE_ROWS = 1_000
+_SAMPLE_CELLS = 200_000
+_SAMPLE_CHARACTERS = 1_000_000
+_WARNINGS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What the user has said about a file. None leaves it to be worked out."""
+
+    header: bool | None = None
+    delimiter: str | None = None
+    quoting: bool | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    #: Columns that the user asked for. A row that holds such a name is the header.
+    wanted: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a text file is spelled, so that the output can be spelled alike."""
+
+    delimiter: str = ","
+    quoting: bool = True
+    #: Whether a space follows each delimiter.
+    padded: bool = False
+    newline: str = "\n"
+    #: Whether the file opens with Excel's `sep=;` line.
+    declared: bool = False
+    #: Whether it isn't plain UTF-8. Excel, the usual cause, needs a mark to read our UTF-8.
+    needs_bom: bool = False
+
+
+class Row(NamedTuple):
+    #: Where the row starts, from 1, as an editor or a spreadsheet counts.
+    line: int
+    cells: list[Cell]
+    #: What a writer of the same format needs in order to copy the row exactly.
+    original: Any = None
+    #: Why the row may have been misread.
+    doubt: str | None = None
+
+
+@dataclass
+class Table:
+    name: str
+    format: Format
+    #: Names as written, which may be empty or repeat. All are empty without a header.
+    columns: list[str]
+    #: Starts a pass over the rows, without warnings. One pass at a time.
+    scan: Callable[[], Iterator[Row]]
+    #: None for a pipe that is still open. There `scan` covers only what has arrived.
+    row_count: int | None
+    has_header: bool = True
+    dialect: Dialect = field(default_factory=Dialect)
+    #: The one full pass that an open pipe allows.
+    stream: Callable[[], Iterator[Row]] | None = None
+    #: A Parquet file's Arrow schema.
+    schema: Any = None
+    _warnings: Counter[str] = field(default_factory=Counter)
+
+    def rows(self) -> Iterator[Row]:
+        """Every row in order, each with one cell per column."""
+        for row in (self.stream or self.scan)():
+            if row.doubt:
+                self.warn(row, row.doubt)
+            yield row
+
+    @cached_property
+    def sample(self) -> list[Row]:
+        """The first rows, from which columns are recognised."""
+        return first_rows(self.scan())
+
+    def label(self, column: int) -> str:
+        """A column as messages name it."""
+        name = self.columns[column].strip()
+        return f"{name[:60]!r} (column {column + 1})" if name else f"column {column + 1}"
+
+    def where(self, row: Row) -> str:
+        return f"{self.name}, {'row' if self.format in ('xlsx', 'parquet') else 'line'} {row.line}"
+
+    def warn(self, row: Row, message: str) -> None:
+        """Name the first few rows that draw this message, and count the others."""
+        self._warnings[message] += 1
+        if self._warnings[message] <= _WARNINGS_SHOWN:
+            log.warning("warning: %s: %s", self.where(row), message)
+
+    def report_other_warnings(self) -> None:
+        for message, count in self._warnings.items():
+            if (more := count - _WARNINGS_SHOWN) > 0:
+                rows = f"{more:,} more row{'s' * (more > 1)} ({count:,} in all)"
+                log.warning("warning: %s, %s: %s", self.name, rows, message)
+
+
+def first_rows(rows: Iterable[Row]) -> list[Row]:
+    """Enough rows to judge a file by, in bounded memory."""
+    sample: list[Row] = []
+    cells = characters = 0
+    for row in rows:
+        sample.append(row)
+        cells += len(row.cells)
+        characters += sum(len(cell) for cell in row.cells if isinstance(cell, str))
+        full = cells > _SAMPLE_CELLS or characters > _SAMPLE_CHARACTERS
+        if len(sample) == _SAMPLE_ROWS or (full and len(sample) > 2):
+            break
+    return sample
+
+
+def check_width(name: str, line: int, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(
+            f"{name}, line {line}: there are {width:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Save only the columns that you need."
+        )
