@@ -1,8 +1,18 @@
-"""The flags of every command that reads a table."""
+"""The flags of every command that reads or writes a table."""
 
+import io
+import os
+import re
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import BinaryIO, cast
 
-from samesense.tables.table import TableOptions
+from samesense.cli.terminal import printable
+from samesense.errors import InputError
+from samesense.tables.table import DEFAULT_PREFIX, TableOptions
+from samesense.tables.writing import Output, is_same_file, open_output
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
@@ -39,6 +49,49 @@ def table_options(arguments: Namespace, *columns: str | None) -> TableOptions:
         sheet=arguments.sheet,
         wanted=tuple(column for column in columns if column),
     )
+
+
+def add_output_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="-",
+        metavar="OUT",
+        help="a .csv, .tsv, .jsonl, .xlsx or .parquet file to write; stdout if left out",
+    )
+    parser.add_argument(
+        "--prefix",
+        default=DEFAULT_PREFIX,
+        help="what the added columns' names start with (default: %(default)s)",
+    )
+
+
+def writes_to_stdout(arguments: Namespace) -> bool:
+    return bool(arguments.output == "-")
+
+
+@contextmanager
+def chosen_output(arguments: Namespace, inputs: Sequence[str]) -> Iterator[Output]:
+    if not writes_to_stdout(arguments):
+        with open_output(arguments.output, inputs) as output:
+            yield output
+        return
+    with suppress(io.UnsupportedOperation):
+        # Appending to the file that is being read would never end.
+        if any(is_same_file(os.fstat(sys.stdout.fileno()), source) for source in inputs):
+            raise InputError("stdout leads to the input file. Give -o and another name.")
+    yield Output(cast(BinaryIO, _Terminal()) if sys.stdout.isatty() else sys.stdout.buffer, "")
+
+
+class _Terminal:
+    """Shows rows with their control characters spelled out, above any progress bar."""
+
+    def write(self, data: bytes) -> None:
+        from tqdm import tqdm
+
+        lines = data.decode().replace("\r\n", "\n")
+        text = re.sub("[^\t\n]+", lambda match: printable(match[0]), lines)
+        tqdm.write(text, file=sys.stdout, end="")
 
 
 def _delimiter(word: str) -> str:

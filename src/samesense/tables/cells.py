@@ -11,6 +11,7 @@ from decimal import Decimal
 Cell = object
 
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?")
+_FAR_EXPONENT = re.compile(r"[eE][+-]?\d{4}")
 
 
 class JsonNumber(str):
@@ -41,6 +42,15 @@ def cell_number(cell: Cell) -> float | None:
         return None
     number = float(text.replace(",", "."))
     return number if math.isfinite(number) else None
+
+
+def survives_as_float(number: str) -> bool:
+    """Whether a float keeps every digit of a number spelled like this."""
+    return (
+        len(number) < 40
+        and not _FAR_EXPONENT.search(number)
+        and (Decimal(repr(float(number))) == Decimal(number))
+    )
 
 
 def spelled(cell: Cell) -> str:

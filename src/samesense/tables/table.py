@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from samesense.errors import InputError
 from samesense.progress import log
@@ -17,9 +17,10 @@ MAX_ROW_CHARACTERS = 10_000_000
 MAX_COLUMNS = 16_384
 
 _SAMPLE_ROWS = 1_000
-_SAMPLE_CELLS = 200_000
 _SAMPLE_CHARACTERS = 1_000_000
 _WARNINGS_SHOWN = 5
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ class Table:
     stream: Callable[[], Iterator[Row]] | None = None
     #: A Parquet file's Arrow schema.
     schema: Any = None
+    #: The title of a workbook's sheet.
+    sheet: str | None = None
     _warnings: Counter[str] = field(default_factory=Counter)
 
     def rows(self) -> Iterator[Row]:
@@ -111,18 +114,32 @@ class Table:
                 log.warning("warning: %s, %s: %s", self.name, rows, message)
 
 
+def batches(
+    items: Iterable[_Item], row_of: Callable[[_Item], Row], most: int, characters: int
+) -> Iterator[list[_Item]]:
+    """Lists of at most `most` items, and fewer where rows are long or wide."""
+    batch: list[_Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += sum(map(_size, row_of(item).cells))
+        if len(batch) == most or (size > characters and len(batch) > 2):
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _size(cell: Cell) -> int:
+    """Roughly the memory that a cell takes."""
+    if isinstance(cell, list | tuple | dict):
+        return 8 + sum(map(_size, cell.values() if isinstance(cell, dict) else cell))
+    return 8 + (len(cell) if isinstance(cell, str | bytes) else 0)
+
+
 def first_rows(rows: Iterable[Row]) -> list[Row]:
-    """Enough rows to judge a file by, in bounded memory."""
-    sample: list[Row] = []
-    cells = characters = 0
-    for row in rows:
-        sample.append(row)
-        cells += len(row.cells)
-        characters += sum(len(cell) for cell in row.cells if isinstance(cell, str))
-        full = cells > _SAMPLE_CELLS or characters > _SAMPLE_CHARACTERS
-        if len(sample) == _SAMPLE_ROWS or (full and len(sample) > 2):
-            break
-    return sample
+    """Enough rows to judge a file by."""
+    return next(batches(rows, lambda row: row, _SAMPLE_ROWS, _SAMPLE_CHARACTERS), [])
 
 
 def check_width(name: str, line: int, width: int) -> None:

@@ -53,7 +53,9 @@ def open_xlsx(source: Source, options: TableOptions) -> Iterator[Table]:
                 warnings.simplefilter("ignore", UserWarning)
                 reader.read()
         sheet = _chosen_sheet(source.name, reader.wb.worksheets, options.sheet)
-        yield grid_table(source.name, "xlsx", partial(_rows, source.name, sheet), options)
+        table = grid_table(source.name, "xlsx", partial(_rows, source.name, sheet), options)
+        table.sheet = sheet.title
+        yield table
 
 
 @contextmanager

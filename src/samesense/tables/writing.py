@@ -1,0 +1,121 @@
+"""Writing a table's rows back with more columns, in the format that the output's name asks for."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from samesense.atomic import atomic_file
+from samesense.errors import InputError
+from samesense.extras import require_extra
+from samesense.tables.header import same_name
+from samesense.tables.output import AddedColumn, Extended, Writer
+from samesense.tables.reading import JSON_SUFFIXES
+from samesense.tables.table import Table
+from samesense.tables.text_output import write_delimited, write_json_lines
+
+_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *JSON_SUFFIXES, ".xlsx", ".parquet")
+
+
+@dataclass(frozen=True)
+class Output:
+    stream: BinaryIO
+    #: "" or ".txt" stands for the input's own text format.
+    suffix: str
+
+    def write(self, table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]) -> None:
+        """Names are checked before the first row is asked for."""
+        check_names_are_free(table, added)
+        self._writer(table)(self.stream, table, added, _rechecking_names(table, added, rows))
+
+    def _writer(self, table: Table) -> Writer:
+        if self.suffix == ".xlsx":
+            from samesense.tables.xlsx_output import write_xlsx
+
+            return write_xlsx
+        if self.suffix == ".parquet":
+            from samesense.tables.parquet_output import write_parquet
+
+            return write_parquet
+        if self.suffix in JSON_SUFFIXES or (
+            table.format == "jsonl" and self.suffix in ("", ".txt")
+        ):
+            return write_json_lines
+        return partial(write_delimited, suffix=self.suffix)
+
+
+@contextmanager
+def open_output(path: str, inputs: Sequence[str]) -> Iterator[Output]:
+    """A file that appears whole when the block ends without an error, or not at all.
+
+    Open it first, so that a bad path is refused before any long work.
+    """
+    target = Path(path)
+    if target.is_dir() or path.endswith(("/", os.sep)):
+        raise InputError(f"Can't write {path}: it is a folder. Name a file in it.")
+    suffix = target.suffix.lower()
+    is_device = target.exists() and not target.is_file()
+    if suffix not in _SUFFIXES and not is_device:
+        raise InputError(
+            f"Can't tell what format {path} should have. End its name with one of: "
+            f"{', '.join(_SUFFIXES)}."
+        )
+    if suffix == ".parquet":
+        require_extra("parquet", "Writing Parquet")
+    if target.is_file():
+        _check_may_replace(target, inputs)
+    with ExitStack() as stack:
+        try:
+            stream = stack.enter_context(atomic_file(target))
+        except OSError as error:
+            cause = error.strerror if target.parent.is_dir() else "its folder doesn't exist"
+            raise InputError(f"Can't write {path}: {cause}.") from None
+        yield Output(stream, suffix if suffix in _SUFFIXES else "")
+
+
+def _check_may_replace(target: Path, inputs: Sequence[str]) -> None:
+    # The output has the table alone, without a title, other sheets or formulas.
+    if any(is_same_file(target.stat(), source) for source in inputs):
+        raise InputError(f"{target} is the input, and won't be replaced. Give -o another name.")
+    try:
+        # Renaming over a file would succeed even though it is read-only.
+        target.open("ab").close()
+    except OSError as error:
+        raise InputError(
+            f"Can't write {target}: {error.strerror}. It may be read-only, or open in a program."
+        ) from None
+
+
+def is_same_file(output: os.stat_result, source: str) -> bool:
+    """Whether an output is this input, which is a path, or "-" for stdin."""
+    try:
+        status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
+    except (OSError, ValueError, AttributeError):
+        return False
+    return stat.S_ISREG(status.st_mode) and os.path.samestat(output, status)
+
+
+def check_names_are_free(table: Table, added: Sequence[AddedColumn]) -> None:
+    for column in added:
+        if any(same_name(column.name, name) for name in table.columns):
+            raise InputError(
+                f"{table.name} already has a column {column.name!r}, which won't be overwritten. "
+                "Give the new one another name with --prefix, such as --prefix new_."
+            )
+
+
+def _rechecking_names(
+    table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]
+) -> Iterator[Extended]:
+    """JSON Lines from an open pipe may bring a new key on any row."""
+    checked = len(table.columns)
+    for row in rows:
+        if len(table.columns) > checked:
+            check_names_are_free(table, added)
+            checked = len(table.columns)
+        yield row
