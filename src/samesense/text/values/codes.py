@@ -1,0 +1,132 @@
+"""Strings that must match exactly: order numbers, versions, addresses, file names, flags."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from samesense.text.values.numbers import plain
+from samesense.text.values.quantities import Quantity, find_quantities
+from samesense.text.values.scan import Scan
+from samesense.text.values.units import NO_UNIT, read_unit, units_named
+from samesense.text.values.value import Agreement, Value
+
+_ENDINGS = """com org net io gov edu uk de co dev app ai txt csv tsv json xml yaml yml toml ini cfg
+    conf log md pdf doc docx xls xlsx ppt pptx zip gz tar png jpg jpeg gif svg html css js ts py rb
+    go rs java cpp sh exe dll sql env lock""".split()
+_LITERAL_HINT = re.compile(r"[@/\\_+#]|\w\.\w|(?<!\S)-")
+_LITERAL = re.compile(
+    r"(?<![\w.+/-])(?:[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+    r"|(?:[a-z]{2,8}://|www\.)\S*[\w/]"
+    r"|(?:~|\.\.?)?/[a-z_.][\w.-]*(?:/[\w.{}-]*\w)*(?<!\.)|[a-z]:\\[\w.\\-]*\w"
+    rf"|[\w-]{{1,64}}(?:[./][\w-]+){{0,6}}\.(?P<ending>{'|'.join(_ENDINGS)})\b(?:/[\w/-]*)?"
+    r"|[a-z]\w{0,64}_\w+|--[a-z][\w-]+|(?<= )-[a-z]{1,3}\b|@\w+|[cf](?:\+\+|#))"
+)
+_DIGITS = re.compile(
+    r"(?<![\w.,$€£-])(?:v(?:er)?\.? ?)?(?P<version>\d+(?:\.(?:\d+|x\b)){2,}(?:-[a-z]+\d*)?"
+    r"|(?<=[v.])\d+(?:\.\d+)?\b|(?<=v )\d+\.\d+|\d+\.x\b)"
+    r"|(?<![\w.,$€£-])(?P<number>\+\d[\d ()-]{7,18}\d|\(\d{3,5}\) ?\d{3,4}[ -]?\d{3,4}"
+    r"|\d{2,5}(?:-\d{2,6}){2,}|\d{3}-(?!\d\d00)\d{4}|0\d{2,4}(?: \d{3,6}){1,3}"
+    r"|\d{3,4} \d{3,4} \d{4}(?: \d{4})?|(?<!\d )0\d{2,}|\d{13,})(?![\w]|[.,:]\d)"
+)
+_MIXED = re.compile(r"(?<![\w.,$€£])#?[a-z\d]+(?:(?:-|(?<=\d)\.(?=\d))[a-z\d]+)*")
+_DECIMAL = re.compile(r"(?<![\w.,$€£-])\d+\.\d+(?![\w]|[.,]\d)")
+_ROMAN = re.compile(r"(?<=[^\W\d_] )(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?![\w'.-]\w|\w)")
+_ROMAN_ONES = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
+# Words after which a number is a label rather than an amount.
+_LABELS = frozenset(
+    """version release section clause article rule paragraph chapter figure table part phase stage
+    type grade class volume title schedule act seat gate row room flat apartment platform terminal
+    unit suite bus route form model size war python java node ios android macos ubuntu php ruby
+    firmware build""".split()
+)
+_WORD_AND_NUMBER = re.compile(r"(?:[a-z]{3,}-)+\d+s?(?:-[a-z]+)*|[\d.]+(?:-[\d.]+)?(?:-[a-z]{2,})+")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Code(Value):
+    def _compare_unlike(self, other: Value) -> Agreement:
+        if isinstance(other, Quantity) and other.is_bare_number and self.figure is None:
+            return Agreement.DIFFERENT if self.canonical[0].isdigit() else Agreement.INCOMPARABLE
+        return Agreement.INCOMPARABLE
+
+
+def find_literals(scan: Scan) -> Iterator[Code]:
+    """Addresses, paths and identifiers, whose parts mustn't be read as numbers or dates."""
+    if _LITERAL_HINT.search(scan.lower):
+        for match in _LITERAL.finditer(scan.lower):
+            written = scan.text[match.start() : match.end()]
+            # "It broke.Go on" lacks a space; it isn't a file.
+            if not (match["ending"] and scan.text[match.start("ending") : match.end()].istitle()):
+                exact = written if written.startswith("-") else match.group()
+                yield _code(match, re.sub(r"^(?:https?://)?(?:www\.)?|/$", "", exact))
+
+
+def find_serials(scan: Scan) -> Iterator[Code]:
+    """Versions, and telephone and account numbers."""
+    if scan.has_digits:
+        for match in _DIGITS.finditer(scan.lower):
+            if match["version"]:
+                yield _version(match, match["version"])
+            else:
+                digits = re.sub(r"\D", "", match["number"])
+                yield _code(match, digits, float(digits) if len(digits) < 13 else None)
+
+
+def find_labels(scan: Scan) -> Iterator[Value]:
+    """Mixed letters and digits, numbered parts ("Python 3.10") and Roman numerals."""
+    for match in _ROMAN.finditer(scan.text):
+        before = scan.word_before(match.start())
+        certain = match.group() not in ("I", "V", "X", "IV", "XX", "XXX")
+        pronoun = match.group() == "I" and scan.counts_something(match.end())
+        numbered = before.lower() in _LABELS or (before.istitle() and certain)
+        if numbered and match.group() and not pronoun:
+            amount = 10.0 * len(match[1]) + _ROMAN_ONES.index(match[2])
+            yield Quantity(
+                start=match.start(),
+                end=match.end(),
+                kind="quantity",
+                canonical=plain(amount),
+                figure=amount,
+                measures=((amount, NO_UNIT),),
+            )
+    if not scan.has_digits:
+        return
+    for match in _MIXED.finditer(scan.lower):
+        if _is_mixed_code(scan, match):
+            yield _code(match, re.sub("[#-]", "", match.group()))
+    for match in _DECIMAL.finditer(scan.lower):
+        before = scan.word_before(match.start())
+        named = not before.islower() and before and match.start() > len(before) + 1
+        measured = units_named(before) or read_unit(scan, match.end())[0]
+        if (before.lower() in _LABELS or named) and not measured:
+            yield _version(match, match.group())
+
+
+def _is_mixed_code(scan: Scan, match: re.Match[str]) -> bool:
+    token = match.group().lstrip("#")
+    if token.replace("-", "").isalpha() or not re.search("[a-z]", token):
+        return False
+    written = scan.text[match.end() - len(token) : match.end()]
+    if _WORD_AND_NUMBER.fullmatch(written[0].lower() + written[1:]):
+        return False  # "under-18", "3-bedroom"
+    if re.fullmatch(r"\d+[a-z]", token) and scan.word_before(match.start()).lower() in _LABELS:
+        return True  # "seat 12A" isn't twelve amperes
+    rest = Scan(written)
+    for quantity in find_quantities(rest):
+        rest.take(quantity.start, quantity.end)
+    return not re.fullmatch(r"x?\0[\0x-]*(?:-[a-z]{2,})*|\0+(?:[a-z]{4,}|pk|pcs)", rest.lower)
+
+
+def _version(match: re.Match[str], digits: str) -> Code:
+    canonical = re.sub(r"(?:\.0)+$", "", digits)
+    return _code(match, canonical, float(digits) if re.fullmatch(r"\d+(\.\d+)?", digits) else None)
+
+
+def _code(match: re.Match[str], canonical: str, figure: float | None = None) -> Code:
+    return Code(
+        start=match.start(),
+        end=match.end(),
+        kind="name",
+        canonical=canonical or match.group(),
+        figure=figure,
+    )

@@ -1,0 +1,49 @@
+"""What all values share: a place in the text, and a way to be compared."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Agreement(IntEnum):
+    """How two values compare, from the least agreement to the most."""
+
+    INCOMPARABLE = 0  # a weekday and a price
+    DIFFERENT = 1
+    AMBIGUOUS = 2  # 03/04 and 3 April: it depends on how the first is read
+    COMPATIBLE = 3  # June and 3 June: one is vaguer
+    EQUAL = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value:
+    start: int
+    end: int
+    # The kind of conflict that a change to it makes: "quantity", "time" or "name".
+    kind: str
+    # One spelling for all the ways of writing it.
+    canonical: str
+    # The number that may stand for it alone, as "at 5" does for "at 5 pm".
+    figure: float | None = None
+    # True of words that often count nothing: "the blue one", "at first", "once it loads".
+    soft: bool = False
+
+    @property
+    def is_bare_number(self) -> bool:
+        return False
+
+    def compare(self, other: "Value") -> Agreement:
+        """Symmetric: a.compare(b) is b.compare(a)."""
+        if type(self) is type(other):
+            return self._compare_like(other)
+        found = max(self._compare_unlike(other), other._compare_unlike(self))
+        if found or self.figure is None or other.figure is None:
+            return found
+        if self.is_bare_number or other.is_bare_number:
+            return Agreement.EQUAL if self.figure == other.figure else Agreement.DIFFERENT
+        return Agreement.INCOMPARABLE
+
+    def _compare_like(self, other: "Value") -> Agreement:
+        return Agreement.EQUAL if self.canonical == other.canonical else Agreement.DIFFERENT
+
+    def _compare_unlike(self, other: "Value") -> Agreement:
+        return Agreement.INCOMPARABLE
