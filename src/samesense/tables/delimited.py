@@ -77,8 +77,9 @@ def _fit(name: str, lines: list[str], dialect: Dialect) -> float:
         # A stray quote is no evidence against tabs.
         bare = _evenness(name, lines, replace(dialect, quoting=False))
         return max(bare, _evenness(name, lines, dialect))
-    # A comma followed by a space is more often punctuation.
-    return _evenness(name, lines, dialect) * (0.6 if dialect.padded else 1)
+    evenness = _evenness(name, lines, dialect)
+    # A comma followed by a space is punctuation, unless most lines have as many.
+    return evenness * 0.6 * (evenness > 1.2) if dialect.padded else evenness
 
 
 def _evenness(name: str, lines: list[str], dialect: Dialect) -> float:

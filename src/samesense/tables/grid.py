@@ -32,9 +32,7 @@ def grid_table(
     skipped = 0 if header is None else header + 1
     names = [] if header is None else [spelled(cell) for cell in start[header].cells]
     if header and not all(is_empty(cell) for row in start[:header] for cell in row.cells):
-        log.info(
-            f"{name}: the header is on line {start[header].line}. The title above it is left out."
-        )
+        log.info(f"{name}: the header is row {start[header].line}. The title above it is left out.")
 
     def shaped(rows: Iterable[Row]) -> Iterator[Row]:
         for row in _without_empty_end(islice(rows, skipped, None)):

@@ -11,15 +11,16 @@ from samesense.tables.table import Row, TableOptions
 _MAX_TITLE_ROWS = 20
 _ROWS_COMPARED = 50
 _HEADER_WORDS = frozenset(
-    """a b id ids index idx key no number row pair text texts sentence sent s q t question answer
+    """a b id ids index idx key number row pair text texts sentence sent s q t question answer
     query title name description comment note notes premise hypothesis reference ref candidate
     expected actual output input prompt response source src target tgt left right first second old
     new original paraphrase rewrite before after gold score label similarity rating date category
-    type word term phrase string col column""".split()  # noqa: SIM905
+    type word term phrase string col column""".split()
 )
 _NOT_GIVEN = frozenset(["na", "n/a", "nan", "null", "none", "-", "?"])
 # How much each sign counts towards a row being the header.
-_ASKED_FOR, _ABOVE_NUMBERS, _HEADER_WORD, _SHORT = 100, 3, 2, 1
+_ASKED_FOR, _ABOVE_NUMBERS, _HEADER_WORD, _SHORT = 100, 4, 2, 1
+_ENOUGH = 2
 
 
 def name_words(name: str) -> list[str]:
@@ -51,11 +52,11 @@ def find_header(name: str, rows: Sequence[Row], options: TableOptions) -> int | 
         return best if evidence[best] > 0 else next(iter(evidence))
     line = rows[best].line
     is_short = not any(map(_is_sentence, texts[best]))
-    if evidence[best] <= 0:
-        if evidence[best] == 0 and is_short:
+    if evidence[best] < _ENOUGH:
+        if evidence[best] >= 0 and is_short:
             log.info(f"{name}: line {line} is read as data. If it is a header, give --header.")
         return None
-    if evidence[best] <= _SHORT * 2 and not any(map(_is_header_word, texts[best])):
+    if evidence[best] < _ABOVE_NUMBERS and not all(map(_is_header_word, filter(None, texts[best]))):
         log.info(f"{name}: line {line} is read as a header. If it is data, give --no-header.")
     return best
 
@@ -69,7 +70,7 @@ def _candidates(texts: list[list[str]], wanted: list[str]) -> list[int]:
         if filled[index] < least:
             continue
         wider = filled[index] > max(filled[:index], default=0)
-        set_apart = not filled[index - 1] and least > 1 and sum(map(_is_header_word, row)) > 1
+        set_apart = index and not filled[index - 1] and sum(map(_is_header_word, row)) > 1
         named = len(wanted) > 1 and all(any(same_name(w, cell) for cell in row) for w in wanted)
         if wider or set_apart or named:
             found.append(index)

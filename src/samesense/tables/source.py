@@ -29,21 +29,23 @@ _MARKS = {
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-class _Joined(io.RawIOBase):
-    """Streams read one after another. Closing this leaves them open."""
+class _Pass(io.RawIOBase):
+    """A file from its start, and then perhaps a pipe. Closing this leaves both open."""
 
-    def __init__(self, *streams: IO[bytes]) -> None:
-        self._streams = streams
+    def __init__(self, file: IO[bytes], pipe: IO[bytes] | None) -> None:
+        self._file, self._pipe, self._position = file, pipe, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        for stream in self._streams:
-            if data := getattr(stream, "read1", stream.read)(len(buffer)):
-                buffer[: len(data)] = data
-                return len(data)
-        return 0
+        self._file.seek(self._position)
+        data = self._file.read(len(buffer))
+        self._position += len(data)
+        if self._pipe and not data:
+            data = getattr(self._pipe, "read1", self._pipe.read)(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 class Source:
@@ -82,11 +84,9 @@ class Source:
 
     def lines(self, *, to_the_end: bool = False) -> Iterator[str]:
         """Lines with their endings. An open pipe can be read `to_the_end` only once."""
-        self.file.seek(0)
-        streams = (self.file, self.rest) if self.rest and to_the_end else (self.file,)
         cut_short = self.rest is not None and not to_the_end
         text = io.TextIOWrapper(
-            io.BufferedReader(_Joined(*streams)),
+            io.BufferedReader(_Pass(self.file, self.rest if to_the_end else None)),
             self._encoding,
             # The cut may fall inside a character.
             "ignore" if cut_short and self._encoding != "utf-8" else "surrogateescape",
@@ -104,7 +104,9 @@ class Source:
                 if cut_short and not line.endswith(("\n", "\r")):
                     return
                 if not line.isascii():
-                    line = self._decoded(line, number).removeprefix("\ufeff" * (number == 1))
+                    line = self._decoded(
+                        line.removeprefix("\ufeff") if number == 1 else line, number
+                    )
                 yield line
         except UnicodeError:
             raise InputError(

@@ -17,9 +17,7 @@ _INSIDE = r'(?:[^"]++|"")*+'
 _STAYS_OPEN = re.compile(_INSIDE)
 
 STRAY_QUOTE = "a quote isn't closed where its cell ends, so it was read as text."
-_MAY_BE_ROWS = (
-    "a quoted cell runs over lines that each look like a row. If they are rows, give --no-quoting."
-)
+_MAY_BE_ROWS = "a quoted cell runs over lines that may be rows. If they are, give --no-quoting."
 
 
 class Spelling(NamedTuple):
@@ -30,10 +28,14 @@ class Spelling(NamedTuple):
 
 
 class Splitter:
-    """One pass over the lines. `usual` are the widths of rows that are beyond doubt."""
+    """One pass over the lines.
+
+    `usual` are the widths of the file's plain rows. Until they are known, quotes that pair up
+    are believed.
+    """
 
     def __init__(
-        self, name: str, lines: Iterable[str], dialect: Dialect, usual: Set[int] = frozenset()
+        self, name: str, lines: Iterable[str], dialect: Dialect, usual: Set[int] | None = None
     ) -> None:
         self._name, self._dialect, self._usual = name, dialect, usual
         self._lines = iter(lines)
@@ -43,7 +45,7 @@ class Splitter:
         self._quoted = re.compile(
             rf'{space}"({_INSIDE})"(?:| +)(?={re.escape(dialect.delimiter)}|\r?\n?\Z)'
         )
-        #: Cells seen whose quotes are `needed`, `needless`, or `text` that no CSV writer makes.
+        #: Cells by their quotes: `needed`, `needless` or `text` (also `stray`, if it opens them).
         self.quotes: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[Row]:
@@ -78,27 +80,29 @@ class Splitter:
         lines = [line]
         cells, quotes = self._cells(number, lines)
         doubt = STRAY_QUOTE if quotes["stray"] else None
-        if self._hides_rows(lines, len(cells)):
-            # Texts hold commas all the time, so there a well-formed row is believed.
-            if self._dialect.delimiter != "\t" and (len(cells) in self._usual or not self._usual):
-                doubt = doubt or _MAY_BE_ROWS
-            else:
+        usual = self._usual
+        if usual is not None and self._hides_rows(lines, len(cells), usual):
+            # Texts hold commas all the time, so there a row of the right width is believed.
+            if self._dialect.delimiter == "\t" or (usual and len(cells) not in usual):
                 self._returned.extendleft(reversed(lines[1:]))
                 self.quotes["text"] += 1
                 return self._plain_row(number, line)._replace(original=None, doubt=STRAY_QUOTE), 1
+            doubt = doubt or _MAY_BE_ROWS
+        elif usual and len(lines) > 1 and len(cells) not in usual:
+            doubt = doubt or _MAY_BE_ROWS
         self.quotes.update(quotes)
         spelling = None if quotes["stray"] else Spelling("".join(lines).rstrip("\r\n"), len(cells))
         return Row(number, cells, spelling, doubt), len(lines)
 
-    def _hides_rows(self, lines: list[str], width: int) -> bool:
+    def _hides_rows(self, lines: list[str], width: int, usual: Set[int]) -> bool:
         """Whether two stray quotes may have paired up around delimiters."""
         delimiter = self._dialect.delimiter
-        if len(lines) == 1 and (delimiter != "\t" or width in self._usual or not self._usual):
+        if len(lines) == 1 and (delimiter != "\t" or width in usual or not usual):
             return False
         widths = [line.count(delimiter) + 1 for line in lines if line.strip("\r\n")]
         if sum(widths) - len(widths) + 1 == width:
             return False
-        return set(widths) <= self._usual if self._usual else len(set(widths)) == 1
+        return set(widths) <= usual if usual else len(set(widths)) == 1
 
     def _cells(self, number: int, lines: list[str]) -> tuple[list[Cell], Counter[str]]:
         """Split the row that starts on `lines[0]`, adding the other lines that it takes."""

@@ -67,7 +67,7 @@ class Table:
     format: Format
     #: Names as written, which may be empty or repeat. All are empty without a header.
     columns: list[str]
-    #: Starts a pass over the rows, without warnings. One pass at a time.
+    #: Starts a pass over the rows, without warnings.
     scan: Callable[[], Iterator[Row]]
     #: None for a pipe that is still open. There `scan` covers only what has arrived.
     row_count: int | None

@@ -16,7 +16,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from samesense.errors import InputError
 from samesense.tables.cells import Cell, JsonNumber, NoValue, is_missing, spelled, survives_as_float
-from samesense.tables.output import AddedColumn, Extended, unique_names
+from samesense.tables.output import AddedColumn, Extended
 from samesense.tables.table import MAX_COLUMNS, Table
 from samesense.tables.xlsx import MAX_SHEET_ROWS
 
@@ -34,9 +34,11 @@ def write_xlsx(
     _check_fits(table, len(added))
     book = Workbook(write_only=True)
     sheet = book.create_sheet(table.sheet)
-    names = table.columns if table.has_header else unique_names(table, added)
     try:
-        sheet.append([_cell(sheet, name) for name in (*names, *(c.name for c in added))])
+        if table.has_header:
+            sheet.append(
+                [_cell(sheet, name) for name in (*table.columns, *(c.name for c in added))]
+            )
         for row, new in rows:
             cells = [_cell(sheet, value, table.format == "xlsx") for value in (*row.cells, *new)]
             if table.format == "xlsx" and row.original:

@@ -1,0 +1,173 @@
+import pytest
+from tables.samples import HEADER, ROWS, as_csv, read
+
+from samesense.errors import InputError
+from samesense.tables.cells import cell_number
+from samesense.tables.columns import gold_column, named_column, text_columns
+from samesense.tables.reading import open_table
+
+A = ["The shop opens at nine.", "My order never came.", "A dog runs in the park."]
+B = ["The store opens at 9.", "I did not get my parcel.", "Two cats are sleeping."]
+C = ["Checked by the night shift.", "Ask the courier about it.", "Nothing to be done."]
+IDS, GOLD, SHORT = ["1", "2", "3"], ["4.5", "4", "0"], ["cat", "car", "tea"]
+
+
+def content(header, *columns):
+    return as_csv([*([header.split(",")] if header else []), *zip(*columns, strict=True)])
+
+
+@pytest.fixture
+def table(file):
+    def opened(header, *columns):
+        file.write_bytes(content(header, *columns).encode())
+        return open_table(file)
+
+    return opened
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("a,b", [SHORT, SHORT[::-1]]),
+        ("Frage,Antwort", [A, B]),
+        ("Nr,What did they ask?,What did we hear them say?", [IDS, A, B]),
+        ("Ticket,Ours,Theirs", [["T-1", "T-2", "T-3"], A, B]),
+        ("sentence1,sentence2,2024", [A, B, GOLD]),
+        (",text,text", [IDS, A, B]),
+        ("", [A, B]),
+        ("", [["", "3", "4"], A, B]),
+        ("", [["NA", "3", "4"], A, B]),
+        ("", [["T-1", "T-2", "T-3"], SHORT, SHORT[::-1]]),
+        ("", [SHORT, SHORT[::-1]]),
+        ("", [["Hello.", *A[1:]], ["Hi!", *B[1:]]]),
+        ("", [A, ["", *B[1:]]]),
+    ],
+)
+def test_header_or_data(file, header, columns):
+    result = read(file, content(header, *columns))
+    assert (result.table.has_header, len(result.cells)) == (bool(header), 3)
+
+
+def test_a_doubtful_first_row_is_reported_and_can_be_settled(file, notes):
+    assert len(read(file, content("Obst,Frucht", SHORT, SHORT)).cells) == 4
+    assert "give --header" in notes.text
+    assert len(read(file, header=True).cells) == 3
+    assert len(read(file, wanted=("obst",)).cells) == 3
+    assert len(read(file, content("a,b", A, B), header=False).cells) == 4
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Pairs to check\n\n",
+        "Pairs to check,,\n,,\n",
+        "Pairs to check\nExported by,Ann\nDate,2024-03-01\n",
+        "# pairs, checked in March\n",
+        ",Texts,\n",
+    ],
+)
+def test_title_rows(file, notes, title):
+    result = read(file, title + as_csv([HEADER, *ROWS]))
+    assert (result.table.columns, result.cells) == (HEADER, ROWS)
+    assert "left out" in notes.text
+
+
+@pytest.mark.parametrize(
+    ("header", "columns", "expected"),
+    [
+        ("id,ours,theirs,score", [IDS, A, B, GOLD], (1, 2)),
+        ("notes,text_a,text_b", [C, A, B], (1, 2)),
+        ("text_b,text_a", [B, A], (1, 0)),
+        ("qid1,qid2,question1,question2", [IDS, IDS, A, B], (2, 3)),
+        ("premise,remark,hypothesis", [A, C, B], (0, 2)),
+        ("s1,s2,s1_parse,s2_parse", [A, B, C, C], (0, 1)),
+        ("id,word1,word2,kind", [IDS, SHORT, SHORT, SHORT], (1, 2)),
+        ("id,a,b", [IDS, ["42", "NA", ""], A], (1, 2)),
+        ("id,a,b", [IDS, ["ZXQ-1"] * 3, ["ZXQ-2"] * 3], (1, 2)),
+        ("ours,theirs,samesense_reason", [A, B, C], (0, 1)),
+        ("id,a,b", [[], [], []], (1, 2)),
+        (
+            "",
+            [A, B, ["Some News Site (http://news.example)"] * 3, ["From the old list"] * 3],
+            (0, 1),
+        ),
+        ("", [IDS, ["明天会下雨"] * 3, ["我的自行车坏了"] * 3], (1, 2)),
+    ],
+)
+def test_clear_text_columns(table, header, columns, expected):
+    with table(header, *columns) as opened:
+        assert text_columns(opened) == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("title,summary,body", [A, B, C]),
+        ("text1,text2,text3", [A, B, C]),
+        ("id,text", [IDS, A]),
+        ("id,text,topic", [IDS, A, SHORT]),
+        ("", [A, B, C]),
+    ],
+)
+def test_unclear_text_columns_are_listed(table, header, columns):
+    with table(header, *columns) as opened, pytest.raises(InputError, match="--a and --b") as error:
+        text_columns(opened)
+    assert A[0] in str(error.value)
+
+
+def test_one_named_column_settles_the_other(table):
+    with table("id,ours,theirs", IDS, A, B) as opened:
+        assert text_columns(opened, a="theirs") == (2, 1)
+        assert text_columns(opened, b="theirs") == (1, 2)
+
+
+def test_named_columns(table):
+    with table("id, Text A ,note,note,1", IDS, A, B, C, C) as opened:
+        assert [named_column(opened, name) for name in ("text a", "text_a", "3", "1")] == [
+            1,
+            1,
+            2,
+            4,
+        ]
+        with pytest.raises(InputError, match="several columns"):
+            named_column(opened, "note")
+        for missing in ("body", "0", "6"):
+            with pytest.raises(InputError, match=r"(?s)no column.*'Text A' \(column 2\)"):
+                named_column(opened, missing)
+
+
+def test_the_sts_benchmarks_layout(file):
+    rows = [f"main-news\tMSRpar\t2012test\t000{n}\t{GOLD[n]}\t{A[n]}\t{B[n]}" for n in range(3)]
+    rows[1] += "\tA forum of sorts, by someone\tA forum of sorts, by another"
+    file.write_text("\n".join(rows))
+    with open_table(file) as table:
+        assert (table.row_count, text_columns(table)) == (3, (5, 6))
+        assert gold_column(table, (5, 6)) == 4
+
+
+@pytest.mark.parametrize(
+    ("header", "others", "expected"),
+    [
+        ("a,b,id,Gold score,model score", [IDS, GOLD, GOLD], 3),
+        ("a,b,samesense_score,label", [GOLD, GOLD], 3),
+        ("a,b,id,verdict", [IDS, GOLD], 3),
+        ("", [IDS, GOLD], 3),
+    ],
+)
+def test_gold_column(table, header, others, expected):
+    with table(header, A, B, *others) as opened:
+        assert gold_column(opened, (0, 1)) == expected
+
+
+def test_our_own_score_is_never_gold(table):
+    with (
+        table("id,a,b,samesense_score", IDS, A, B, GOLD) as opened,
+        pytest.raises(InputError, match="--gold"),
+    ):
+        gold_column(opened, (1, 2))
+
+
+def test_numbers_in_cells():
+    assert [cell_number(c) for c in (" 3,5 ", "4.", 2, 0.25, "−1e-1")] == [3.5, 4, 2, 0.25, -0.1]
+    for cell in ("", None, "NA", "nan", "1e999", "1_0", "1,234.5", float("nan")):
+        assert cell_number(cell) is None

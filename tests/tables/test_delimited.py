@@ -1,0 +1,193 @@
+import csv
+import gzip
+import io
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from tables.samples import HEADER, ROWS, as_csv, read
+
+from samesense.errors import InputError
+from samesense.tables.columns import gold_column, text_columns
+from samesense.tables.reading import open_table
+from samesense.tables.splitting import Splitter
+from samesense.tables.table import MAX_COLUMNS, MAX_ROW_CHARACTERS, Dialect
+
+TEXT = as_csv([HEADER, *ROWS])
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("header", [[HEADER], []])
+def test_dialects(file, delimiter, newline, quoting, header):
+    text = as_csv([*header, *ROWS], delimiter=delimiter, lineterminator=newline, quoting=quoting)
+    result = read(file, text)
+    assert result.cells == ROWS
+    assert result.table.columns == (HEADER if header else ["", "", ""])
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings(file, encoding):
+    result = read(file, TEXT.encode(encoding))
+    assert (result.table.columns, result.cells) == (HEADER, ROWS)
+
+
+def test_a_bad_byte_far_in_is_named_and_spoils_nothing_else(file, notes):
+    result = read(file, b"a,b\n" + "café,thé\n".encode() * 20_000 + b"caf\xe9,it\x92s\n")
+    assert result.cells[0] == ["café", "thé"]
+    assert result.cells[-1] == ["café", "it’s"]
+    assert "line 20002" in notes.text
+    assert "--encoding" in notes.text
+
+
+def test_another_encoding_is_taken_when_named(file):
+    content = "a,b\n雨が降る。,晴れる。\n".encode("shift-jis")
+    with pytest.raises(InputError, match=r"line 2 .*--encoding"):
+        read(file, content)
+    assert read(file, encoding="shift-jis").cells == [["雨が降る。", "晴れる。"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (b"", {}, "is empty"),
+        (b"\xef\xbb\xbf\r\n\r\n", {}, "is empty"),
+        (gzip.compress(b"a,b\n"), {}, "compressed"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), {}, r"\.xls workbook"),
+        (bytes(range(256)) * 4, {}, "isn't CSV"),
+        (TEXT.encode("utf-16")[:-1], {}, "utf-16"),
+        (b"a,b\ncaf\xe9,x\n", {"encoding": "utf-8"}, "line 2"),
+        (b"a,b\n", {"encoding": "base64"}, "known encoding"),
+        (b"a,b\n" + b"x" * (MAX_ROW_CHARACTERS + 1), {}, "line 2 .* limit"),
+        (b"a," * MAX_COLUMNS + b"a\n", {}, "columns, and the limit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals(file, content, options, message):
+    with pytest.raises(InputError, match=message):
+        read(file, content, **options)
+
+
+def test_excels_delimiter_line(file):
+    result = read(file, "sep=;\r\na;b\r\n1,5;x,y,z\r\n")
+    assert (result.table.columns, result.cells) == (["a", "b"], [["1,5", "x,y,z"]])
+    assert result.lines == [3]
+
+
+def test_spaces_after_commas(file):
+    result = read(file, 'id, a, b\n1, "Yes, please.", No thanks.\n')
+    assert result.cells == [["1", "Yes, please.", "No thanks."]]
+
+
+def test_commas_in_plain_lines_are_no_delimiter(file):
+    lines = ["Yes, please.", "The bus is late.", "It rains a lot."]
+    assert read(file, "\n".join(lines)).cells == [[line] for line in lines]
+
+
+def test_decimal_commas_are_no_delimiter(file):
+    assert read(file, "3,5;It rains.;It pours.\n1,0;It snows.;We eat.\n").cells[0][0] == "3,5"
+
+
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_long_cells_and_cells_of_several_lines(file, delimiter):
+    rows = [["1", "one\r\n\ntwo\tthree", "x" * 500_000], ["2", "a\u2028b\x0cc\x00", "d"]]
+    result = read(file, as_csv([HEADER, *rows], delimiter=delimiter))
+    assert (result.cells, result.lines) == (rows, [2, 5])
+
+
+def test_ragged_and_blank_rows_are_kept(file, notes):
+    result = read(file, "id,a,b\n1,x\n\n2,x,y,z\n,,\n\n\n")
+    assert result.table.columns == ["id", "a", "b", ""]
+    assert result.cells == [
+        ["1", "x", None, None],
+        [None] * 4,
+        ["2", "x", "y", "z"],
+        ["", "", "", None],
+    ]
+    assert result.table.row_count == 4
+    assert "line 4: it has more cells" in notes.text
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [['"Open and never closed', "x"], ["c", "d"]],
+        [['"Opens here', "x"], ["c", "d"], ['closes in the same column"', "f"]],
+        [['"Opens here', "x"], ["c", 'closes in another column"']],
+        [['"Opens here', 'closes on the same line"'], ["c", "d"]],
+        [['"Yes," he said.', '"Wholly in quotes."'], ["c", 'a 5" nail']],
+    ],
+)
+@pytest.mark.parametrize("header", ["", "a\tb\n"])
+def test_stray_quotes_in_tab_files_are_text(file, rows, header):
+    rows = [*rows, ["One more row.", "And its partner."]]
+    assert read(file, header + "".join("\t".join(row) + "\n" for row in rows)).cells == rows
+
+
+def test_an_unclosed_quote_in_csv_swallows_nothing(file, notes):
+    result = read(file, 'id,a,b\n1,"Never closed,x\n2,y,z\n3,"Well, this is",w\n')
+    assert result.cells == [
+        ["1", '"Never closed', "x"],
+        ["2", "y", "z"],
+        ["3", "Well, this is", "w"],
+    ]
+    assert "line 2: a quote" in notes.text
+
+
+def test_an_unclosed_quote_that_hides_the_cells_is_an_error(file):
+    with pytest.raises(InputError, match=r"line 2: .*--no-quoting"):
+        read(file, 'id,a,b\n1,"Never, ever closed,x\n2,y,z\n')
+
+
+def test_quotes_that_pair_up_across_csv_rows_are_reported(file, notes):
+    assert len(read(file, 'id,a,b\n1,"Opens,x\n2,closes",z\n3,v,w\n').cells) == 2
+    assert "--no-quoting" in notes.text
+    assert len(read(file, quoting=False).cells) == 3
+
+
+def test_a_row_of_several_lines_and_too_few_cells_is_reported(file, notes):
+    read(file, 'id,a,b\n1,"Opens, here,x\n2,y,closes"\n3,v,w\n')
+    assert "line 2: a quoted cell runs over" in notes.text
+
+
+@given(
+    st.lists(st.lists(st.text('ab",;\t\r\n '), min_size=2, max_size=4), max_size=5),
+    st.sampled_from(",;"),
+)
+def test_splitting_undoes_the_csv_module(rows, delimiter):
+    lines = io.StringIO(as_csv(rows, delimiter=delimiter), newline="")
+    assert [row.cells for row in Splitter("t", lines, Dialect(delimiter))] == rows
+
+
+@given(st.one_of(st.binary(), st.text('a1"{}[]:,;\t\r\n ').map(str.encode)))
+@example(b",\n")
+def test_any_bytes_are_read_or_clearly_refused(tmp_path_factory, content):
+    try:
+        result = read(tmp_path_factory.getbasetemp() / "any.csv", content)
+    except InputError:
+        return
+    assert len(result.cells) == result.table.row_count
+    assert all(len(cells) == len(result.table.columns) for cells in result.cells)
+
+
+def test_every_sts_file_is_read_literally(public_data):
+    files = sorted(public_data.glob("sts/*/*.tsv"))
+    assert len(files) > 20
+    for path in files:
+        lines = path.read_bytes().decode().removesuffix("\n").split("\n")
+        with open_table(path) as table:
+            assert [row.cells for row in table.rows()] == [
+                line.rstrip("\r").split("\t") for line in lines
+            ]
+            assert (text_columns(table), gold_column(table, (1, 2))) == ((1, 2), 0)
+
+
+def test_quoted_public_files_are_read_as_the_csv_module_reads_them(public_data):
+    for name in ("nli-new-protocols/data/edit_other/train.tsv", "snli/snli_dev.csv"):
+        result = read(public_data / name)
+        with (public_data / name).open(newline="", encoding="utf-8") as stream:
+            expected = list(csv.reader(stream, delimiter=result.table.dialect.delimiter))
+        assert [result.table.columns, *result.cells] == expected
