@@ -17,7 +17,7 @@ _HEADER_WORDS = frozenset(
     new original paraphrase rewrite before after gold score label similarity rating date category
     type word term phrase string col column""".split()
 )
-_NOT_GIVEN = frozenset(["na", "n/a", "nan", "null", "none", "-", "?"])
+_NOT_GIVEN = frozenset(["na", "n/a", "nan", "inf", "null", "none", "-", "?"])
 # How much each sign counts towards a row being the header.
 _ASKED_FOR, _ABOVE_NUMBERS, _HEADER_WORD, _SHORT = 100, 4, 2, 1
 _ENOUGH = 2
@@ -103,7 +103,8 @@ def _cell_evidence(cell: str, column: list[str]) -> int:
     if known:
         return known
     if _is_sentence(cell):
-        return -1
+        # A survey's header holds questions, but seldom statements.
+        return -2 if cell.endswith(".") else -1
     words = len(cell.split())
     is_short = column and median(len(text.split()) for text in column) >= max(3, 2 * words)
     return _SHORT if is_short or re.fullmatch(r"[a-z]+(_[a-z\d]+)+", cell) else 0
