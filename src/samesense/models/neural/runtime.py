@@ -1,0 +1,20 @@
+"""ONNX Runtime, set up to stay offline and to be safe under threads and forks."""
+
+import os
+
+# Official builds upload usage events and write a device id unless this is set before they start.
+# This module is imported when a model is loaded, not with samesense.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
+
+
+def open_session(graph: bytes, *, threads: int = 1) -> onnxruntime.InferenceSession:
+    """With one thread the session owns no pool, so it survives a fork; callers bring threads."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    # Patterns are kept per input shape, and nearly every pair has its own.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

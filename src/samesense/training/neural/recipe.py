@@ -1,0 +1,56 @@
+"""From the base encoder and the public data to a saved model."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer
+
+from samesense.models.neural.model import GRAPH_FILE, KIND, OUTPUTS, TOKENIZER_FILE
+from samesense.models.saved import SavedModel
+from samesense.training.neural.examples import Example, training_examples
+from samesense.training.neural.fit import Schedule, fit, tensors
+from samesense.training.neural.network import JointNetwork
+from samesense.training.neural.onnx_export import export_int8
+from samesense.training.neural.teacher import TEACHER, teacher_scores
+
+BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def train_default(work: Path, schedule: Schedule) -> SavedModel:
+    """Teacher scores and checkpoints are kept in `work`, so a second call resumes the first."""
+    work.mkdir(parents=True, exist_ok=True)
+    teacher = partial(teacher_scores, cache=work / "teacher-scores.txt")
+    examples = training_examples(teacher, schedule.seed)
+    torch.manual_seed(schedule.seed)
+    network, tokenizer = load_base()
+    fit(network, tokenizer, examples, schedule, work)
+    return exported(network, tokenizer, examples)
+
+
+def load_base() -> tuple[JointNetwork, Tokenizer]:
+    tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL).backend_tokenizer
+    # The base model's tokenizer is set to cut and pad every text to 128 tokens.
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return JointNetwork(AutoModel.from_pretrained(BASE_MODEL)), tokenizer
+
+
+def exported(
+    network: JointNetwork, tokenizer: Tokenizer, examples: Sequence[Example]
+) -> SavedModel:
+    inputs = tensors(tokenizer, [("One text.", "Another one.")])
+    axes = {name: dict.fromkeys(range(1, value.ndim), "tokens") for name, value in inputs.items()}
+    axes["similarity"] = axes["relations"]
+    return SavedModel(
+        kind=KIND,
+        files={
+            GRAPH_FILE: export_int8(network, inputs, OUTPUTS, axes),
+            TOKENIZER_FILE: tokenizer.to_str().encode(),
+        },
+        settings={"teachers": [TEACHER], "training_pairs": len(examples)},
+        base_model=BASE_MODEL,
+        training_sets=tuple(sorted({example.source for example in examples})),
+    )
