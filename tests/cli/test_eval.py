@@ -1,0 +1,117 @@
+import json
+
+import pytest
+
+ROWS = [
+    ("A cat is sleeping.", "A cat is asleep.", 4.8),
+    ("The shop opens at nine.", "The store opens at 9.", 5.0),
+    ("He plays the guitar.", "He plays the violin.", 2.4),
+    ("Rain is forecast.", "Bring an umbrella, as it may rain.", ""),
+    ("The soup needs salt.", "Our train is late.", 0.0),
+    ("Sales fell in May.", "Sales fell in May after a strike.", 3.6),
+]
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text("first;second;gold\n" + "".join(f"{a};{b};{g}\n" for a, b, g in ROWS))
+    return path
+
+
+def predictions(folder, lines, name="mine"):
+    folder.mkdir(exist_ok=True)
+    (folder / f"{name}.txt").write_text("".join(f"{line}\n" for line in lines))
+    return folder
+
+
+def test_the_sopa_authors_run_gives_their_table_2(run, public_data):
+    outputs = public_data / "sopa-authors" / "outputs-2016"
+    figures = json.loads(run("eval", "sts16", "--predictions", outputs, "--json").out)
+    assert round(figures["weighted_pearson"], 5) == 0.63087
+    assert {name: round(row["pearson"], 5) for name, row in figures["sets"].items()} == {
+        "answer-answer": 0.44901,
+        "headlines": 0.62411,
+        "plagiarism": 0.69109,
+        "postediting": 0.79864,
+        "question-question": 0.59779,
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "pearson"),
+    [
+        ("semeval-layout/STS2016.input.headlines.txt", 0.62411),
+        ("sts/2016/postediting.test.tsv", 0.79864),
+    ],
+)
+def test_the_fields_own_layouts_are_read_as_files(run, public_data, file, pearson):
+    outputs = public_data / "sopa-authors" / "outputs-2016"
+    figures = json.loads(run("eval", public_data / file, "--predictions", outputs, "--json").out)
+    assert round(figures["weighted_pearson"], 5) == pearson
+
+
+@pytest.mark.parametrize("unscored", [[], [""], ["1.5 100"]])
+def test_an_unscored_row_is_dropped_with_its_prediction(run, labelled, tmp_path, unscored):
+    folder = predictions(tmp_path / "run", [3.8, 4, 1.4, *unscored, -1, 2.6])
+    figures = json.loads(run("eval", labelled, "--predictions", folder, "--json").out)
+    assert figures["pairs"] == 5
+    assert figures["weighted_pearson"] == pytest.approx(1)
+    assert figures["mae"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ([1, 2, 3], "has 3 lines"),
+        ([1, "nan", 3, 4, 5], "line 2: 'nan' isn't a score"),
+        ([1, "", 3, 4, 5, 2], "line 2: a scored pair has no prediction"),
+    ],
+)
+def test_bad_predictions_are_refused(run, labelled, tmp_path, lines, message):
+    outcome = run("eval", labelled, "--predictions", predictions(tmp_path / "run", lines))
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+def test_constant_predictions_have_no_correlation(run, labelled, tmp_path):
+    folder = predictions(tmp_path / "run", [3] * 5)
+    figures = json.loads(run("eval", labelled, "--predictions", folder, "--json").out)
+    assert figures["weighted_pearson"] is None
+
+
+def test_the_paired_test_tells_a_worse_system_from_an_equal_one(run, tmp_path):
+    gold = [n % 6 for n in range(60)]
+    path = tmp_path / "mine.tsv"
+    path.write_text("".join(f"{g}\ttext number {n}\tother text {n}\n" for n, g in enumerate(gold)))
+    good = predictions(tmp_path / "good", [g + n % 5 / 9 for n, g in enumerate(gold)])
+    poor = predictions(tmp_path / "poor", [g + n % 5 for n, g in enumerate(gold)])
+    words = [word for folder in (good, poor, good) for word in ("--predictions", folder)]
+    figures = json.loads(run("eval", path, *words, "--json").out)
+    low, high = figures["weighted_pearson_interval"]
+    assert low < figures["weighted_pearson"] < high
+    worse, equal = (other["against_first"] for other in figures["others"])
+    assert worse["interval"][1] < 0
+    assert worse["p_value"] < 0.01
+    assert (equal["difference"], equal["p_value"]) == (0, 1)
+    assert "paired bootstrap p = 0.002" in run("eval", path, *words).out
+
+
+def test_a_model_is_measured_signed_and_drawn(run, labelled, tmp_path):
+    figures = json.loads(run("eval", labelled, "--json", "--plot", tmp_path / "plot.PNG").out)
+    assert figures["weighted_pearson"] > 0.8
+    assert (tmp_path / "plot.PNG").read_bytes().startswith(b"\x89PNG")
+    labelled.write_text(labelled.read_text().replace("2.4", "2.6"))
+    assert json.loads(run("eval", labelled, "--json").out)["signature"] != figures["signature"]
+
+
+def test_gold_on_another_scale_has_no_mae(run, labelled):
+    labelled.write_text(labelled.read_text().replace("5.0", "95"))
+    outcome = run("eval", labelled, "--json")
+    assert json.loads(outcome.out)["mae"] is None
+    assert "0-5 scale" in outcome.err
+
+
+def test_a_gold_cell_that_is_no_number_is_named(run, labelled):
+    labelled.write_text(labelled.read_text().replace("2.4", "high"))
+    assert "mine.csv, line 4: 'high' isn't a score" in run("eval", labelled).err
