@@ -1,0 +1,37 @@
+# Each target makes the virtual environment that it needs. PYTHON picks the interpreter.
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
+BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BASE := .venv/$(BIN)/python
+DEV := .venv-dev/$(BIN)
+
+.PHONY: demo test check benchmark model
+
+demo: .venv/installed
+	@$(BASE) -m samesense score src/samesense/examples/pairs.csv
+
+test: .venv-dev/installed
+	$(DEV)/python -m pytest
+
+check: .venv-dev/installed
+	$(DEV)/ruff check .
+	$(DEV)/ruff format --check .
+	$(DEV)/mypy
+	$(DEV)/lint-imports
+
+benchmark: .venv-dev/installed
+	$(DEV)/python -m pip install --quiet --requirement benchmarks/requirements.txt
+	$(DEV)/python benchmarks/accuracy.py
+	$(DEV)/python benchmarks/speed.py
+
+model: .venv-dev/installed
+	$(DEV)/python -m samesense.training.neural src/samesense/models/neural/default
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BASE) -m pip install --quiet --editable .
+	@$(BASE) -c "open('$@', 'w').close()"
+
+.venv-dev/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-dev
+	$(DEV)/python -m pip install --quiet --editable ".[dev]"
+	@$(DEV)/python -c "open('$@', 'w').close()"
