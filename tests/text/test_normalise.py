@@ -42,6 +42,7 @@ def test_keys_ignore_case_and_punctuation():
         "crème brûlée 👍",
         "10 Ω",
         "ZXQ-4471",
+        "Build 3de9da41 failed",
     ],
 )
 def test_english_with_borrowings_passes(text):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"\b[^\W\d_]+\b")
 _ENGLISH = frozenset(
     """the of and to is are was were be been it its that this these those for with as at by from
     on not or but if you your we our they their he his she her have has had does did can could
