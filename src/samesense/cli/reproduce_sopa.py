@@ -1,0 +1,76 @@
+"""`samesense reproduce sopa`: train the SOPA models, and print the paper's tables."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from samesense.cli.options import add_json_option
+from samesense.cli.paper_tables import print_paper_tables
+from samesense.cli.terminal import note, print_json
+from samesense.extras import require_extra
+from samesense.resources.locations import home
+
+_CORPUS = "UTF-8 text: a file with a document on each line, or a folder with one in each file"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, help="of the forests (default: 0)")
+    parser.add_argument(
+        "--vectors",
+        type=Path,
+        metavar="FILE",
+        help="a word2vec or GloVe file, in place of NLTK's sample of Google News word2vec",
+    )
+    parser.add_argument(
+        "--news-corpus", type=Path, metavar="PATH", help=f"in place of Reuters; {_CORPUS}"
+    )
+    parser.add_argument(
+        "--web-corpus", type=Path, metavar="PATH", help="in place of Brown and web text; likewise"
+    )
+    parser.add_argument(
+        "--entity-labels",
+        type=Path,
+        metavar="FILE",
+        help="DBpedia's labels (N-Triples), in place of WordNet's and GeoNames' names",
+    )
+    parser.add_argument(
+        "--conceptual",
+        choices=("wu-palmer", "proxigenea"),
+        default="wu-palmer",
+        help="measure 2's formula: the paper's (default), or that of the authors' program",
+    )
+    parser.add_argument(
+        "--figures",
+        type=Path,
+        metavar="DIR",
+        help="where to draw the two figures (default: figures/ under SAMESENSE_HOME)",
+    )
+    add_json_option(parser)
+
+
+def run(arguments: Namespace) -> int:
+    require_extra("papers", "Reproducing SOPA")
+    from samesense.training.sopa.knowledge import Sources
+    from samesense.training.sopa.reproduction import reproduce
+
+    sources = Sources(
+        news_corpus=arguments.news_corpus,
+        web_corpus=arguments.web_corpus,
+        entity_labels=arguments.entity_labels,
+        vectors=arguments.vectors,
+        conceptual=arguments.conceptual,
+    )
+    folder = arguments.figures or home() / "figures"
+    result = reproduce(sources, seed=arguments.seed, figures_folder=folder)
+    if arguments.json:
+        print_json(
+            {
+                "tables": [table.to_dict() for table in result.tables],
+                "figures": [str(path) for path in result.figures],
+                "models": {name: str(path) for name, path in result.models.items()},
+            }
+        )
+    else:
+        print_paper_tables(result.tables)
+    note(f"Figures: {', '.join(map(str, result.figures))}")
+    note(f"Ready for --model: {', '.join(result.models)}")
+    return 0

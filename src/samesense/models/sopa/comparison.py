@@ -1,0 +1,53 @@
+"""Two sentences, with the look-ups and alignments that several measures share."""
+
+from functools import cached_property
+
+from samesense.models.papers.aligner import Links, align
+from samesense.models.papers.syntax import Parse
+from samesense.models.sopa.alignment import ContentWords, greedy_alignment, hybrid_alignment
+from samesense.models.sopa.differentiate import Direction
+from samesense.models.sopa.knowledge import Knowledge
+from samesense.models.sopa.retrieval import RANKING_DEPTH, RETRIEVED_DOCUMENTS
+
+
+class Sentence:
+    def __init__(self, parse: Parse, knowledge: Knowledge) -> None:
+        self.parse = parse
+        self.text = parse.text
+        self.tokens = parse.tokens
+        self.words = [token.text for token in parse.tokens]
+        self.news = knowledge.news.search(parse.text, RANKING_DEPTH)
+        self.web = knowledge.web.search(parse.text, RETRIEVED_DOCUMENTS)
+        self.entities = knowledge.linker.link(parse)
+        self.places = knowledge.gazetteer.places(parse)
+        self._knowledge = knowledge
+
+    @cached_property
+    def content(self) -> ContentWords:
+        return ContentWords.of(self.parse, self._knowledge.vectors())
+
+
+class Comparison:
+    def __init__(self, a: Sentence, b: Sentence, knowledge: Knowledge) -> None:
+        self.a, self.b, self.knowledge = a, b, knowledge
+        self.sultan: Links = align(a.parse, b.parse, knowledge.paraphrases)
+
+    @cached_property
+    def hybrid_ab(self) -> Direction:
+        a, b = self.a.content, self.b.content
+        return Direction(a.words, b.words, hybrid_alignment(a, b, self.sultan))
+
+    @cached_property
+    def hybrid_ba(self) -> Direction:
+        a, b = self.a.content, self.b.content
+        return Direction(b.words, a.words, hybrid_alignment(b, a, ((j, i) for i, j in self.sultan)))
+
+    @cached_property
+    def greedy_ab(self) -> float:
+        a, b = self.a.content, self.b.content
+        return Direction(a.words, b.words, greedy_alignment(a, b)).greedy()
+
+    @cached_property
+    def greedy_ba(self) -> float:
+        a, b = self.a.content, self.b.content
+        return Direction(b.words, a.words, greedy_alignment(b, a)).greedy()

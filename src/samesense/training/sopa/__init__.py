@@ -1,0 +1,1 @@
+"""Training the SOPA models, and reproducing their paper."""

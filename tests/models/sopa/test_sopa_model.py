@@ -1,0 +1,76 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.ensemble import RandomForestRegressor
+from tiny_sopa import train_tiny
+
+import samesense
+from samesense.models.papers import vectors
+from samesense.models.saved import pack_arrays
+from samesense.models.sopa.measures import ALL_MEASURES
+from samesense.training.sopa.forests import as_arrays
+
+PAIR = ("She bought a big dog.", "A large cat was purchased.")
+
+
+@pytest.fixture(scope="module")
+def model():
+    train_tiny()
+    return samesense.load("sopa-100")
+
+
+def test_features_come_in_the_order_of_table_1(model):
+    features = model.features("A dog.", "A dog ran.")
+    assert tuple(features) == ALL_MEASURES
+    assert len(features) == 23
+    assert [list(features.values())[number - 1] for number in (4, 16)] == [0.6, 4]
+    assert tuple(samesense.load("sopa").features(*PAIR)) == ALL_MEASURES[:16]
+
+
+def test_a_reading_holds_sultans_links_and_the_distributional_ones(model):
+    (reading,) = model._read([PAIR])
+    links = {
+        (PAIR[0][slice(*reading.a_tokens[i])], PAIR[1][slice(*reading.b_tokens[j])])
+        for i, j in np.argwhere(reading.similarity)
+    }
+    assert {("bought", "purchased"), ("big", "large"), ("dog", "cat")} <= links
+    assert reading.linked
+    assert reading.score == model.score(*PAIR)
+
+
+def test_a_saved_model_carries_its_corpora_but_asks_for_its_vectors(model, tmp_path, monkeypatch):
+    original = tmp_path / "mine.txt"
+    shutil.copy(model._saved.settings["vectors"]["path"], original)
+    description = {**model._saved.settings["vectors"], "path": str(original)}
+    moved = replace(model._saved, settings={**model._saved.settings, "vectors": description})
+    moved.write(tmp_path / "model")
+    monkeypatch.setenv("SAMESENSE_HOME", str(tmp_path / "other-home"))
+    assert samesense.load(tmp_path / "model").features(*PAIR) == model.features(*PAIR)
+
+    original.unlink()
+    shutil.rmtree(tmp_path / "other-home")
+    vectors._read_converted.cache_clear()
+    with pytest.raises(samesense.ModelError, match=r"mine\.txt, which are no longer there"):
+        samesense.load(tmp_path / "model")
+
+
+@pytest.mark.parametrize(("name", "value"), [("left", -1), ("right", 10**6), ("feature", 99)])
+def test_a_forest_that_could_loop_or_stray_is_refused(model, tmp_path, name, value):
+    arrays = model._saved.arrays("forest.npz")
+    arrays[name][1] = value
+    files = {**model._saved.files, "forest.npz": pack_arrays(arrays)}
+    replace(model._saved, files=files).write(tmp_path / "model")
+    with pytest.raises(samesense.ModelError, match="damaged"):
+        samesense.load(tmp_path / "model")
+
+
+def test_the_arrays_predict_what_scikit_learn_does():
+    rng = np.random.default_rng(0)
+    # Neighbouring single-precision values, between which a rounded threshold would slip.
+    rows = 1000 + rng.integers(40, size=(400, 3)) * float(np.spacing(np.float32(1000)))
+    regressor = RandomForestRegressor(15, random_state=0).fit(rows[:300], rng.random(300))
+    np.testing.assert_allclose(
+        as_arrays(regressor).predict(rows), regressor.predict(rows), atol=1e-6
+    )
