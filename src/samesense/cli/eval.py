@@ -3,12 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from samesense.cli.eval_report import print_report
 from samesense.cli.options import add_json_option
 from samesense.cli.table_options import add_pair_columns, add_table_options, table_options
-from samesense.cli.terminal import note, print_json
+from samesense.cli.terminal import note, print_json, print_table, printable
 from samesense.errors import InputError
+from samesense.evaluation.ablation import ablation_report
 from samesense.evaluation.pictures import check_picture_path, save_picture
 from samesense.evaluation.report import System, check_measurable, is_on_sts_scale, report
 from samesense.evaluation.sts import YEARS, LabelledSet, sts_year
@@ -38,6 +40,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--plot", type=Path, metavar="OUT", help="draw predicted against gold (.png, .svg or .pdf)"
     )
+    parser.add_argument(
+        "--error-plot", type=Path, metavar="OUT", help="draw the differences from gold, likewise"
+    )
+    parser.add_argument(
+        "--ablation", action="store_true", help="measure what each of a model's features is worth"
+    )
     add_json_option(parser)
     add_pair_columns(parser)
     parser.add_argument("--gold", metavar="COLUMN", help="the gold scores' column")
@@ -45,12 +53,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.plot:
-        check_picture_path(arguments.plot)
+    for picture in filter(None, (arguments.plot, arguments.error_plot)):
+        check_picture_path(picture)
+    if arguments.plot and arguments.plot == arguments.error_plot:
+        raise InputError("--plot and --error-plot name the same file. Give each its own.")
+    if arguments.ablation and arguments.predictions and not arguments.model:
+        raise InputError("Stored predictions have no features to ablate. Add --model.")
     sets = _labelled_sets(arguments)
     check_measurable(sets)
     for each in sets:
         if not is_on_sts_scale(each.gold):
+            if arguments.error_plot:
+                raise InputError(
+                    f"{each.name}'s gold scores aren't on the 0-5 scale, so differences from them "
+                    "mean nothing. Use --plot instead."
+                )
             note(f"note: {each.name}'s gold scores aren't on the 0-5 scale, so MAE is left out.")
     stored = [
         System.of_predictions(str(folder), [read_predictions(folder, each) for each in sets])
@@ -62,15 +79,36 @@ def run(arguments: Namespace) -> int:
     systems = [System.of_model(model, sets) for model in models] + stored
 
     figures = report(systems, sets)
+    ablations = [ablation_report(model, sets) for model in models if arguments.ablation]
+    for entry, ablation in zip([figures, *figures["others"]], ablations, strict=False):
+        entry["ablation"] = ablation
     if arguments.json:
         print_json(figures)
     else:
         print_report(figures)
+        for model, ablation in zip(models, ablations, strict=False):
+            _print_ablation(model.name, ablation)
     if arguments.plot:
         from samesense.evaluation.scatter import scatter_figure
 
         save_picture(scatter_figure(systems, sets), arguments.plot)
+    if arguments.error_plot:
+        from samesense.evaluation.error_plots import error_figure
+
+        save_picture(error_figure(systems, sets), arguments.error_plot)
     return 0
+
+
+def _print_ablation(name: str, ablation: dict[str, Any]) -> None:
+    def cells(figures: dict[str, Any], sign: str) -> list[str]:
+        values = [*(figures["sets"].values() if len(sets) > 1 else ()), figures["overall"]]
+        return ["-" if value is None else f"{value:{sign}z.4f}" for value in values]
+
+    sets = list(ablation["pearson"]["sets"])
+    rows = [[feature, *cells(losses, "+")] for feature, losses in ablation["losses"].items()]
+    print(f"\n{printable(name)}: Pearson r lost without each feature (cross-validated regressor)")
+    header = ["feature", *sets, *(["weighted mean"] if len(sets) > 1 else [])]
+    print_table(header, [*rows, ["(r with all)", *cells(ablation["pearson"], "")]])
 
 
 def _labelled_sets(arguments: Namespace) -> Sequence[LabelledSet]:

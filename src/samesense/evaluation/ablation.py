@@ -11,7 +11,6 @@ from samesense.evaluation.metrics import Floats, pearson
 from samesense.evaluation.sts import LabelledSet
 from samesense.models.base import Model
 from samesense.progress import task
-from samesense.text.normalise import is_blank
 
 FOLDS = 10
 _FEWEST_PAIRS = 3 * FOLDS
@@ -60,14 +59,9 @@ def ablation_report(model: Model, sets: Sequence[LabelledSet]) -> dict[str, Any]
 
     Most models can't be retrained in passing, so a light additive regressor stands in for theirs.
     """
-    usable = [np.array([not any(map(is_blank, pair)) for pair in each.pairs]) for each in sets]
-    pairs = [pair for each in sets for pair in each.pairs if not any(map(is_blank, pair))]
-    gold = [each.gold[kept] for each, kept in zip(sets, usable, strict=True)]
+    pairs, gold = [pair for each in sets for pair in each.pairs], [each.gold for each in sets]
     if len(pairs) < _FEWEST_PAIRS:
-        raise InputError(
-            f"An ablation needs {_FEWEST_PAIRS} scored pairs without a blank text, "
-            f"and there are {len(pairs)}."
-        )
+        raise InputError(f"An ablation needs {_FEWEST_PAIRS} scored pairs, not {len(pairs)}.")
     rows = []
     with task(f"features of {model.name}", len(pairs), "pairs") as advance:
         for a, b in pairs:
@@ -84,7 +78,6 @@ def ablation_report(model: Model, sets: Sequence[LabelledSet]) -> dict[str, Any]
         return {"overall": overall, "sets": dict(zip((s.name for s in sets), by_set, strict=True))}
 
     return {
-        "pairs": len(pairs),
         "pearson": named(result.with_all),
         "losses": {name: named(losses) for name, losses in result.losses.items()},
     }
