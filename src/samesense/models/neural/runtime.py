@@ -17,4 +17,10 @@ def open_session(graph: bytes, *, threads: int = 1) -> onnxruntime.InferenceSess
     options.log_severity_level = 3
     # Patterns are kept per input shape, and nearly every pair has its own.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        graph,
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused kernel is slower on a CPU than the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
