@@ -1,0 +1,71 @@
+"""`samesense reproduce samsung`: train the Samsung models, and print the paper's tables."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import get_args
+
+from samesense.cli.options import add_json_option
+from samesense.cli.paper_tables import print_paper_tables
+from samesense.cli.terminal import note, print_json
+from samesense.errors import InputError
+from samesense.extras import require_extra
+from samesense.models.samsung.options import MatrixOptions, OutOfContext
+
+_SEEDS = range(2**32)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, help="of all sampling (default: 0)")
+    parser.add_argument(
+        "--vectors",
+        type=Path,
+        metavar="FILE",
+        help="a GloVe or word2vec file, in place of the vectors of spaCy's large model",
+    )
+    parser.add_argument(
+        "--corpus",
+        type=Path,
+        metavar="FILE",
+        help="UTF-8 text for the autoencoder (say, COCA), in place of Brown, Reuters and web text",
+    )
+    parser.add_argument(
+        "--wordnet",
+        choices=("propagate", "refine"),
+        default="propagate",
+        help="how word scores reach phrases: by equation 5 (default), or by equation 6",
+    )
+    parser.add_argument(
+        "--out-of-context",
+        choices=get_args(OutOfContext),
+        default="physical",
+        help="which unpaired words are penalised (default: physical objects)",
+    )
+    add_json_option(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.seed not in _SEEDS:
+        raise InputError(f"--seed must be from 0 to {_SEEDS[-1]}, not {arguments.seed}.")
+    for option, file in (("--vectors", arguments.vectors), ("--corpus", arguments.corpus)):
+        # Checked now, rather than after minutes of downloads.
+        if file and not file.is_file():
+            raise InputError(f"{option} takes a file, and {file} isn't one.")
+    require_extra("papers", "Reproducing the Samsung system")
+    from samesense.training.samsung.data import Data
+    from samesense.training.samsung.experiment import Recipe
+    from samesense.training.samsung.reproduction import reproduce
+
+    matrix = MatrixOptions(arguments.wordnet, arguments.out_of_context)
+    recipe = Recipe(arguments.seed, arguments.vectors, matrix)
+    result = reproduce(Data.load(arguments.corpus, arguments.seed), recipe)
+    if arguments.json:
+        print_json(
+            {
+                "tables": [table.to_dict() for table in result.tables],
+                "models": {name: str(path) for name, path in result.models.items()},
+            }
+        )
+    else:
+        print_paper_tables(result.tables)
+    note(f"Ready for --model: {', '.join(result.models)}")
+    return 0

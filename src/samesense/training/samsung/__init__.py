@@ -1,0 +1,1 @@
+"""Training the Samsung 2016 system, and reproducing its tables."""

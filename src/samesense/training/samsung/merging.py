@@ -1,0 +1,49 @@
+"""Run EN2 (section 3): the autoencoder or the ensemble, whichever wins on reference sets."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from samesense.evaluation.metrics import pearson
+from samesense.training.samsung.data import REFERENCE_SHARE
+from samesense.training.samsung.fitting import Fitted, Fitter
+from samesense.training.samsung.pair_table import Rows
+
+
+def correlations(fitted: Fitted, rows: Rows) -> list[float]:
+    """Pearson's r on each set, then their weighted mean."""
+    scores = fitted.scores(rows)
+    chosen = [rows.sets == name for name in rows.set_names]
+    return with_mean([pearson(scores[each], rows.gold[each]) for each in chosen], rows)
+
+
+def with_mean(figures: list[float], rows: Rows) -> list[float]:
+    sizes = [len(rows.of(name)) for name in rows.set_names]
+    return [*figures, float(np.average(figures, weights=sizes))]
+
+
+@dataclass(frozen=True)
+class Contest:
+    autoencoder: float
+    ensemble: float
+
+    @property
+    def ensemble_wins(self) -> bool:
+        return self.ensemble >= self.autoencoder
+
+
+def split_reference(fit: Fitter, rows: Rows, names: Iterable[str]) -> tuple[Rows, Rows]:
+    """The rows to train on, and a sample of each named set, which is the same in every call."""
+    held_out = np.zeros(len(rows), dtype=bool)
+    for name in names:
+        members = np.flatnonzero(rows.sets == name)
+        random = np.random.default_rng(fit.checkpoints.seed(f"reference {name}"))
+        held_out[random.permutation(members)[: round(REFERENCE_SHARE * len(members))]] = True
+    return rows[~held_out], rows[held_out]
+
+
+def contest(fit: Fitter, rows: Rows, reference_sets: Iterable[str]) -> Contest:
+    training, reference = split_reference(fit, rows, reference_sets)
+    rivals = fit.autoencoder(training), fit.ensemble(training)
+    return Contest(*(correlations(rival, reference)[-1] for rival in rivals))
