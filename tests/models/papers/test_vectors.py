@@ -47,6 +47,19 @@ def test_every_format_gives_the_same_vectors(file, content):
         np.testing.assert_allclose(found, [*WORDS.values(), [0, 0, 0]], rtol=1e-6)
 
 
+def test_spacys_vectors_are_read_without_its_pipeline(monkeypatch, tmp_path):
+    from spacy.vocab import Vocab
+
+    # spaCy gives "agent" a fixed number in place of a hash.
+    vocabulary = Vocab()
+    for word, row in {**WORDS, "agent": [4, 4, 4]}.items():
+        vocabulary.set_vector(word, np.array(row, np.float32))
+    vocabulary.to_disk(tmp_path / "vocab")
+    monkeypatch.setattr(type(vectors.SPACY_LARGE), "installed", lambda _: tmp_path)
+    found = vectors._spacy_vectors.__wrapped__().matrix(["oslo", "agent", "cat"])
+    assert found.tolist() == [WORDS["Oslo"], [4, 4, 4], [0, 0, 0]]
+
+
 def test_a_word_may_hold_spaces(file):
     file.write_bytes(GLOVE + b". . . 1 1 1\n")
     assert load_vectors(file).get(". . .").tolist() == [1, 1, 1]

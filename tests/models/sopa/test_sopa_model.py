@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestRegressor
-from tiny_sopa import train_tiny
+from tiny_sopa import labelled_set, train_tiny
 
 import samesense
 from samesense.models.papers import vectors
@@ -27,6 +27,13 @@ def test_features_come_in_the_order_of_table_1(model):
     assert len(features) == 23
     assert [list(features.values())[number - 1] for number in (4, 16)] == [0.6, 4]
     assert tuple(samesense.load("sopa").features(*PAIR)) == ALL_MEASURES[:16]
+
+
+def test_no_measure_is_constant_or_a_copy_of_another(model):
+    pairs = [*labelled_set().pairs, ("The cat and the dog.", "A dog."), ("A dog.", "Cat, dog.")]
+    columns = np.array([list(model.features(a, b).values()) for a, b in pairs]).T
+    assert np.ptp(columns, axis=1).all()
+    assert len(np.unique(columns.round(9), axis=0)) == len(ALL_MEASURES)
 
 
 def test_a_reading_holds_sultans_links_and_the_distributional_ones(model):

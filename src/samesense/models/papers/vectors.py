@@ -95,20 +95,16 @@ def find_vectors(description: Mapping[str, Any]) -> WordVectors:
 def _spacy_vectors() -> WordVectors:
     vocabulary = SPACY_LARGE.path() / "vocab"
     import srsly
-    from spacy.strings import hash_string
+    from spacy.strings import StringStore
 
     try:
         table = np.load(vocabulary / "vectors", mmap_mode="r")
         rows = dict(srsly.read_msgpack(vocabulary / "key2row"))
     except (OSError, ValueError, EOFError) as error:
         raise SPACY_LARGE.unreadable(error) from error
-    from spacy.symbols import IDS
-
-    # spaCy numbers a few ordinary words, such as "number" and "agent", rather than hashing them.
-    def row_of(word: str) -> int | None:
-        return rows.get(IDS.get(word) or hash_string(word))
-
-    return WordVectors({"source": _SPACY}, np.asarray(table), row_of)
+    # Looking a word up in a store gives its key, and adds nothing to the store.
+    keys = StringStore()
+    return WordVectors({"source": _SPACY}, np.asarray(table), lambda word: rows.get(keys[word]))
 
 
 def _cache_folder(key: str) -> Path:

@@ -69,7 +69,8 @@ def gazetteer_arrays() -> dict[str, NDArray[Any]]:
 
 def instances_of(name: str) -> list[Synset]:
     """The named instances at any depth below a synset."""
-    waiting, seen, found = [wordnet.synset(name)], set(), set()
+    waiting, seen = [wordnet.synset(name)], set()
+    found: set[Synset] = set()
     while waiting:
         if (kind := waiting.pop()) not in seen:
             seen.add(kind)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from samesense.errors import InputError
 from samesense.evaluation.error_plots import histogram_figure, spread_figure
 from samesense.evaluation.pictures import save_picture
 from samesense.evaluation.report import System
@@ -30,7 +31,12 @@ class Reproduction:
 
 
 def reproduce(sources: Sources, *, seed: int, figures_folder: Path) -> Reproduction:
-    figures_folder.mkdir(parents=True, exist_ok=True)
+    try:
+        figures_folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Can't draw the figures in {figures_folder}: {error.strerror}. Choose another folder."
+        ) from error
     checkpoints = Checkpoints.of("sopa")
     base = model_without_forest(sources, checkpoints)
     measurer = SetMeasurer(base, checkpoints)

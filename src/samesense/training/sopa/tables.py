@@ -43,14 +43,16 @@ def table_5(final: Experiment, ablation: Ablation) -> PaperTable:
         _set_names(final),
         {_NUMBERED[name]: losses for name, losses in ablation.losses.items()},
         {name: [*losses, None] for name, losses in rows},
-        "A measure with a negative overall loss is harmful. The paper gives two decimals.",
+        "A measure with a negative overall loss counts as harmful, though small losses are mostly "
+        "the chance of one forest. The paper gives two decimals.",
         decimals=3,
     )
 
 
 def reruns(final: Experiment, ablations: Mapping[str, Ablation]) -> PaperTable:
     """`ablations` are named by the sets that they were measured on."""
-    runs, notes = {}, []
+    runs: dict[str, Run] = {}
+    notes = []
     for source, ablation in ablations.items():
         kept = [name for name in ALL_MEASURES if name not in ablation.harmful] or ALL_MEASURES
         runs |= {f"by {source}, {size}": run for size, run in _both_sizes(kept).items()}

@@ -4,12 +4,13 @@ import bz2
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from samesense.errors import InputError
 
-_OPENERS = {".gz": gzip.open, ".bz2": bz2.open}
+_OPENERS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
 _TRIPLE = re.compile(r'<[^>]+>\s+<[^>]+>\s+"((?:[^"\\]|\\.)*)"(?:@([\w-]+))?\s*(?:<[^>]+>\s*)?\.')
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|(.))")
 
