@@ -12,20 +12,29 @@ from samesense.errors import (
     SamesenseWarning,
 )
 from samesense.models.base import Model
+from samesense.models.options import AliasTable as _AliasTable
+from samesense.models.options import Ignore as _Ignore
 from samesense.models.registry import default_model as _default_model
 from samesense.models.registry import load
+from samesense.results import Difference, Explanation, Link, Span
 from samesense.version import __version__
 
 __all__ = [
+    "Difference",
+    "Explanation",
     "InputError",
+    "Link",
     "MissingExtraError",
     "Model",
     "ModelError",
     "ResourceError",
     "SamesenseError",
     "SamesenseWarning",
+    "Span",
     "__version__",
+    "explain",
     "load",
+    "same",
     "score",
 ]
 
@@ -33,3 +42,13 @@ __all__ = [
 def score(a: str, b: str) -> float:
     """From 0 (unrelated) to 5 (the same meaning), by the default model."""
     return _default_model().score(a, b)
+
+
+def explain(a: str, b: str, *, ignore: _Ignore = (), aliases: _AliasTable = None) -> Explanation:
+    """The score, a verdict and what differs, by the default model. See `Model.explain`."""
+    return _default_model().explain(a, b, ignore=ignore, aliases=aliases)
+
+
+def same(a: str, b: str, *, ignore: _Ignore = (), aliases: _AliasTable = None) -> bool:
+    """Whether one text can stand in for the other, by the default model."""
+    return _default_model().same(a, b, ignore=ignore, aliases=aliases)

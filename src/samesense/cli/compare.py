@@ -1,19 +1,32 @@
 """`samesense compare`: two texts, their score and what differs."""
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
 
-import samesense
 from samesense.cli.options import add_json_option, add_model_option
-from samesense.cli.terminal import note, print_json
+from samesense.cli.terminal import note, print_json, printable
+from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
+from samesense.models.long_texts import TOP_SCORE
+from samesense.models.registry import load
+from samesense.results import DETAIL, MARKS, report_lines
+
+_COLOURS = {"conflict": "\x1b[1;31m", DETAIL: "\x1b[33m"}
+_PLAIN = "\x1b[0m"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Conflicts are marked [[like this]], and details on one side only {like this}."
     parser.add_argument("a", metavar="A", help="the first text")
     parser.add_argument("b", metavar="B", help="the second text")
     parser.add_argument(
+        "--same", action="store_true", help='exit with 1 unless the verdict is "same"'
+    )
+    parser.add_argument(
         "--min-score", type=float, metavar="S", help="exit with 1 if the score (0-5) is below S"
     )
+    add_verdict_options(parser)
     add_model_option(parser)
     add_json_option(parser)
 
@@ -21,17 +34,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.min_score is not None:
         _check_threshold(arguments.min_score)
-    model = samesense.load(arguments.model)
-    score = model.score(arguments.a, arguments.b)
+    options = verdict_options(arguments)
+    explanation = load(arguments.model)._explain_one(arguments.a, arguments.b, options)
     if arguments.json:
-        print_json({"score": score, "fingerprint": model.fingerprint})
+        print_json(explanation.to_dict())
     else:
-        print(f"{score:.2f}")
-    return int(arguments.min_score is not None and score < arguments.min_score)
+        print("\n".join(report_lines(explanation, printable, _marks())))
+    too_low = arguments.min_score is not None and explanation.score < arguments.min_score
+    return int(too_low or (arguments.same and explanation.verdict != "same"))
+
+
+def _marks() -> dict[str, tuple[str, str]]:
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return MARKS
+    return {mark: (_COLOURS[mark] + start, end + _PLAIN) for mark, (start, end) in MARKS.items()}
 
 
 def _check_threshold(threshold: float) -> None:
-    if not 0 <= threshold <= 5:
+    if not 0 <= threshold <= TOP_SCORE:
         raise InputError(f"--min-score is {threshold:g}, but scores run from 0 to 5. Try 4.")
     if 0 < threshold <= 1:
-        note(f"note: scores run from 0 to 5, so nearly any two texts reach {threshold:g}.")
+        note(f"note: scores run from 0 to 5, so {threshold:g} asks for very little. Try 4.")

@@ -14,9 +14,13 @@ from samesense.cli.table_options import (
     writes_to_stdout,
 )
 from samesense.cli.terminal import note
+from samesense.cli.verdict_options import add_verdict_options, verdict_options
+from samesense.errors import InputError
 from samesense.models.base import Model
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, Pair, checked_text, pair_warning
+from samesense.models.options import VerdictOptions
 from samesense.models.registry import load
+from samesense.results import DETAIL, Explanation
 from samesense.tables.cells import Cell, cell_text
 from samesense.tables.columns import text_columns
 from samesense.tables.output import AddedColumn, Extended
@@ -38,6 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="CSV, TSV, JSON Lines, xlsx or Parquet; stdin if it is - or left out",
     )
     add_pair_columns(parser)
+    parser.add_argument("--explain", action="store_true", help="also add a verdict and its reason")
+    add_verdict_options(parser)
     add_model_option(parser)
     add_output_options(parser)
     add_table_options(parser)
@@ -46,6 +52,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     options = table_options(arguments, arguments.a, arguments.b)
     added = [AddedColumn(f"{arguments.prefix}score", float)]
+    verdicts = verdict_options(arguments) if arguments.explain else None
+    if verdicts:
+        added += [AddedColumn(arguments.prefix + name, str) for name in ("verdict", "reason")]
+    elif arguments.ignore or arguments.alias:
+        raise InputError("--ignore and --alias change verdicts, not scores. Add --explain.")
     with (
         chosen_output(arguments, [arguments.file]) as output,
         open_table(arguments.file, options, streaming=writes_to_stdout(arguments)) as table,
@@ -58,22 +69,39 @@ def run(arguments: Namespace) -> int:
             _texts(table, row, columns)
         model = load(arguments.model)
         with progress.task("Scoring", table.row_count, "rows") as advance:
-            output.write(table, added, _extended_rows(table, columns, model, advance))
+            output.write(table, added, _extended_rows(table, columns, model, verdicts, advance))
     return 0
 
 
-def _new_cells(model: Model, pairs: Sequence[Pair]) -> list[Sequence[Cell]]:
+def _new_cells(
+    model: Model, pairs: Sequence[Pair], verdicts: VerdictOptions | None
+) -> list[Sequence[Cell]]:
     """The added columns' cells for each pair."""
-    return [[round(float(score), _DECIMALS)] for score in model._score_batch(pairs)]
+    if verdicts is None:
+        return [[round(float(score), _DECIMALS)] for score in model._score_batch(pairs)]
+    explanations = model._explain_batch(pairs, verdicts)
+    return [[round(each.score, _DECIMALS), each.verdict, _reason(each)] for each in explanations]
+
+
+def _reason(explanation: Explanation) -> str:
+    """The conflicts; or, for related texts, what only one of them says."""
+    shown = [each.message for each in explanation.differences if each.kind != DETAIL]
+    if explanation.verdict == "related":
+        shown = [each.message for each in explanation.differences]
+    return "; ".join([*shown, *map(str, explanation.warnings)])
 
 
 def _extended_rows(
-    table: Table, columns: tuple[int, int], model: Model, advance: progress.Advance
+    table: Table,
+    columns: tuple[int, int],
+    model: Model,
+    verdicts: VerdictOptions | None,
+    advance: progress.Advance,
 ) -> Iterator[Extended]:
-    no_cells = [None]
+    no_cells = [None, "unknown", "A text is blank."] if verdicts else [None]
     for batch in batches(table.rows(), lambda row: row, _BATCH_ROWS, _BATCH_CHARACTERS):
         pairs = [_pair(table, row, columns) for row in batch]
-        results = iter(_new_cells(model, [pair for pair in pairs if pair]))
+        results = iter(_new_cells(model, [pair for pair in pairs if pair], verdicts))
         for row, pair in zip(batch, pairs, strict=True):
             yield row, next(results) if pair else no_cells
         advance(len(batch))

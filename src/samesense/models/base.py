@@ -6,7 +6,7 @@ import json
 import os
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import ClassVar, Never, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense.errors import InputError, SamesenseWarning
+from samesense.errors import InputError, ModelError, SamesenseWarning
 from samesense.models.inputs import Pair, checked_pair, checked_pairs, pair_warning
 from samesense.models.long_texts import (
     TOP_SCORE,
@@ -23,13 +23,17 @@ from samesense.models.long_texts import (
     paired_sentences,
     score_by_sentences,
 )
+from samesense.models.options import AliasTable, Ignore, VerdictOptions, checked_options
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
+from samesense.results import Explanation, mirrored
 from samesense.text.normalise import normalise
 
 # Raise this with any change of code that moves a score, so that fingerprints change too.
 _SCORING_REVISION = 1
 _BATCH_PAIRS = 256
+# Fewer when explaining, since each pair's similarity matrix is held until its turn.
+_EXPLAINED_PAIRS = 64
 _PACKAGE_FOLDER = str(Path(__file__).parents[1])
 
 
@@ -91,6 +95,28 @@ class Model(ABC):
             _warn(SamesenseWarning(f"{where}: {warning}", code))
         return np.concatenate(scores)
 
+    def explain(
+        self, a: str, b: str, *, ignore: Ignore = (), aliases: AliasTable = None
+    ) -> Explanation:
+        """The score, a verdict, the links between the texts, and what differs.
+
+        `ignore` names kinds of difference to overlook. `aliases` gives your own equivalents,
+        as in {"PO": "purchase order"}. Neither changes the score.
+        """
+        return self._explain_one(a, b, checked_options(ignore, aliases))
+
+    def same(self, a: str, b: str, *, ignore: Ignore = (), aliases: AliasTable = None) -> bool:
+        """Whether the verdict is "same": one text can stand in for the other."""
+        return self.explain(a, b, ignore=ignore, aliases=aliases).verdict == "same"
+
+    def explain_pairs(
+        self, pairs: Iterable[Pair], *_: Never, ignore: Ignore = (), aliases: AliasTable = None
+    ) -> Iterator[Explanation]:
+        """One explanation for each (a, b), lazily and in order. Each holds its own warnings."""
+        remaining, options = checked_pairs(pairs, _), checked_options(ignore, aliases)
+        batches = iter(lambda: list(islice(remaining, _EXPLAINED_PAIRS)), [])
+        return (each for batch in batches for each in self._explain_batch(batch, options))
+
     def features(self, a: str, b: str) -> dict[str, float]:
         """The named signals behind the score; for long texts, their mean over paired sentences."""
         clean_a, clean_b = map(normalise, checked_pair(a, b))
@@ -104,6 +130,33 @@ class Model(ABC):
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a folder that `samesense.load` and `--model` take."""
         self._saved.write(Path(folder))
+
+    def _explain_one(self, a: str, b: str, options: VerdictOptions) -> Explanation:
+        (explanation,) = self._explain_batch([checked_pair(a, b)], options)
+        for warning in explanation.warnings:
+            _warn(warning)
+        return explanation
+
+    def _explain_batch(self, pairs: Sequence[Pair], options: VerdictOptions) -> list[Explanation]:
+        """Explain checked pairs, without warnings."""
+        # Imported here, since those who only score shouldn't wait for the word lists and patterns.
+        from samesense.models.explaining import explain_pair
+        from samesense.models.judging import Judge
+        from samesense.models.verdict import VerdictModel
+
+        try:
+            verdicts = VerdictModel.from_settings(self._saved.settings)
+        except (LookupError, TypeError, ValueError) as error:
+            raise ModelError(f"The model {self.name} has a damaged verdict: {error!r}.") from error
+        judge = Judge(self._read, verdicts, options, identical_is_five=self.identical_is_five)
+        # Rules break ties from left to right, so only a fixed order gives mirrored explanations.
+        either_order = self.symmetric and not options.allow_extra
+        swapped = [either_order and normalise(a) > normalise(b) for a, b in pairs]
+        ordered = [(b, a) if swap else (a, b) for (a, b), swap in zip(pairs, swapped, strict=True)]
+        clean = [(normalise(a), normalise(b)) for a, b in ordered]
+        judge.scores([(a, b) for a, b in clean if a and b and fits_one_pass(a, b)])
+        explained = (explain_pair(judge, a, b, self.fingerprint) for a, b in ordered)
+        return [mirrored(e) if swap else e for e, swap in zip(explained, swapped, strict=True)]
 
     def _score_batch(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
         """Score checked pairs, without warnings."""

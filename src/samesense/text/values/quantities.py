@@ -39,6 +39,7 @@ _START = re.compile(r"(?<![\d.])\.?\d|(?<=[^\W\d]\.)\d|[¼-¾⅓-⅞]|(?<![^\W\d
 _CURRENCY = re.compile(r"(?:\b(?:us|ca?|au?|nz|hk))?[$€£¥₹₽₩₿] ?-?\Z|\b(?:[a-z]{3}|rs\.?) ?\Z")
 _SIGN = re.compile(r"(?:(?<![^ (=:\[])[-–]|\b(?:minus|negative) )\Z")
 _BELOW_ZERO = re.compile(r" below (?:zero|freezing)\b")
+_AGE = re.compile(r"[ -]olds?\b| of age\b")
 _SHORT_SCALE = re.compile(r"( ?)(k|mm|mil|m|b|t)\b")
 _HEDGE = re.compile(
     r"(?:\b(?:about|around|approx\.?|approximately|roughly|nearly|almost|some|circa|estimated"
@@ -64,6 +65,8 @@ class Quantity(Value):
     measures: tuple[Measure, ...]
     # After "about", "nearly" and the like.
     hedged: bool = False
+    # The 3 and the 4 of "three out of four".
+    parts: tuple[float, ...] = ()
 
     @property
     def is_bare_number(self) -> bool:
@@ -75,6 +78,10 @@ class Quantity(Value):
 
     def _compare_like(self, other: Value) -> Agreement:
         assert isinstance(other, Quantity)
+        if bool(self.parts) != bool(other.parts) and (
+            self.figure in other.parts or other.figure in self.parts
+        ):
+            return Agreement.COMPATIBLE
         slack = _HEDGE_SLACK if self.hedged or other.hedged else 0
         return max(_compare(a, b, slack) for a in self.measures for b in other.measures)
 
@@ -162,9 +169,11 @@ def read_quantity(scan: Scan, start: int, word: str = "", floor: int = 0) -> Qua
         scaled = amount * _SHORT_SCALES[short[2]]
         after, _ = read_unit(scan, short.end())
         if units or short[2] == "k" or (after and after[0].dimension.startswith("money")):
+            distance = short[2] == "k" and not units and amount <= 100
+            others = [(amount, units_named("km")[0])] * distance
             amount, end = scaled, short.end()
         elif not short[1] and short[2] in ("m", "b"):
-            others = [(scaled, NO_UNIT)] + [(amount, *units_named("min"))] * (short[2] == "m")
+            others = [(scaled, NO_UNIT)] + [(amount, units_named("min")[0])] * (short[2] == "m")
             if scan.text[end].isupper():
                 return _quantity(scan, start, short.end(), others[:1])
 
@@ -176,7 +185,10 @@ def read_quantity(scan: Scan, start: int, word: str = "", floor: int = 0) -> Qua
     elif not units and (out_of := _OUT_OF.match(text, end)):
         total = read_number(text, out_of.end())
         if total and 0 < amount <= total.amount <= 1000 and not read_unit(scan, total.end)[0]:
-            amount, end = amount / total.amount, total.end
+            share = _quantity(scan, start, total.end, [(amount / total.amount, NO_UNIT)])
+            return replace(share, parts=(amount, total.amount))
+    if units and (age := _AGE.match(text, end)):
+        end = age.end()
     if below := _BELOW_ZERO.match(text, end):
         amount, end = -amount, below.end()
     measures = [(amount, unit) for unit in units or [NO_UNIT]] + others
@@ -187,6 +199,8 @@ def _one_unit(scan: Scan, start: int, end: int) -> Quantity | None:
     """Read "an hour" and "a kilo"; but "a second look" and "a foot injury" measure nothing."""
     units, unit_end = read_unit(scan, end)
     if not units or unit_end - end < 4 or units[0].symbol in ("bit", "times", "°", "bar", "st"):
+        return None
+    if not scan.text[end:unit_end].islower() and units[0].dimension != "duration":
         return None
     if units[0].symbol == "s" and scan.counts_something(unit_end):
         return None
@@ -233,7 +247,11 @@ def _joined(scan: Scan, first: Quantity, second: Quantity) -> list[Quantity]:
     if _COMPOUND.fullmatch(gap) and not first.is_bare_number:
         lesser = second.measures
         if unit.symbol == "ft" and second.is_bare_number:
-            lesser = ((lesser[0][0], *units_named("inch")),)
+            lesser = ((lesser[0][0], units_named("inch")[0]),)
+        elif gap == " " and second.is_bare_number and not scan.counts_something(second.end):
+            lesser = tuple(
+                (lesser[0][0], coin) for coin in units_named("cents") + units_named("pence")
+            )
         for larger in (unit for _, unit in first.measures):
             for part, smaller in lesser:
                 alike = (larger.dimension, larger.system) == (smaller.dimension, smaller.system)

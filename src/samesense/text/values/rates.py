@@ -22,7 +22,8 @@ _RATE = re.compile(
     rf"(?:\b(?P<times>once|twice|thrice|(?P<count>{_COUNT})(?: times| ?x))[ -]?)?"
     rf"(?:(?<![a-z])(?P<adverb>{any_of(_ADVERBS)})"
     rf"|(?:\b(?P<word>every|each|per|an?|on alternate)[ -]|/ ?)"
-    rf"(?:(?P<other>other|second) |single |(?P<length>{_COUNT})[ -]?)?(?P<period>{_PERIOD})s?)\b"
+    rf"(?:(?P<other>other|second) |(?P<half>half)(?: an?)?[ -]|single "
+    rf"|(?P<length>{_COUNT})[ -]?)?(?P<period>{_PERIOD})s?)\b"
 )
 # "25 days a year" is a rate, where "it took a year" is a duration.
 _AMOUNT = re.compile(
@@ -58,6 +59,7 @@ def find_rates(scan: Scan) -> Iterator[Rate]:
         if word in ("a", "an") and (
             match["length"]
             or match["other"]
+            or match["half"]
             or _NOT_A_RATE.match(scan.lower, match.end())
             or period in ("quarter", "second")
             or not (match["times"] or scan.follows(_AMOUNT, match.start()))
@@ -68,7 +70,9 @@ def find_rates(scan: Scan) -> Iterator[Rate]:
         if period:
             seconds = _YEAR / 4 if period == "quarter" else units_named(period)[0].size
             doubled = match["other"] or word == "on alternate"
-            seconds *= 2 if doubled else small_number(match["length"] or "1")
+            seconds *= (
+                2 if doubled else 0.5 if match["half"] else small_number(match["length"] or "1")
+            )
         else:
             seconds = _ADVERBS[match["adverb"]]
         times = {"twice": 2, "thrice": 3}.get(match["times"]) or small_number(match["count"] or "1")

@@ -1,0 +1,132 @@
+"""Which terms of two sentences are counterparts, and what the finders ask about that."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from samesense.lexicon.relations import Relation
+from samesense.text.analysis import Sentence
+from samesense.text.terms import MARK, Term
+
+#: Relations under which two terms say the same thing.
+AGREEING = frozenset(
+    [
+        "identical",
+        "spelling",
+        "inflection",
+        "derivation",
+        "synonym",
+        "same value",
+        "acronym",
+        "alias",
+    ]
+)
+#: Counterparts by their place and the model's alignment only.
+RELATED = Relation("related", 0)
+_SKIPPED = ("determiner", "filler")
+_REACH = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    a: tuple[Term, ...]
+    b: tuple[Term, ...]
+    relation: Relation
+    similarity: float
+
+    @property
+    def agrees(self) -> bool:
+        return self.relation.name in AGREEING
+
+    @property
+    def is_opposite(self) -> bool:
+        return self.relation.name == "opposite"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A difference that a rule saw. The verdict decides whether it stands."""
+
+    kind: str
+    a: tuple[Term, ...]
+    b: tuple[Term, ...]
+    # From 0 to 1: how surely the rule's evidence makes a conflict.
+    strength: float
+    # Two values or codes that are unequal, which no model can talk away.
+    exact: bool = False
+
+
+class Alignment:
+    def __init__(self, a: Sentence, b: Sentence, similarity: Sequence[Sequence[float]]) -> None:
+        self.a, self.b = a, b
+        self.similarity = similarity
+        self._matches: dict[Term, Match] = {}
+        #: Terms whose difference another one cancels: "not" and "pass", against "fail".
+        self.cancelled: set[Term] = set()
+
+    @property
+    def sides(self) -> tuple[tuple[Sentence, Sentence], ...]:
+        """Each sentence with the other."""
+        return (self.a, self.b), (self.b, self.a)
+
+    @property
+    def matches(self) -> list[Match]:
+        found = (self._matches.get(term) for term in self.a.terms)
+        return list(dict.fromkeys(match for match in found if match))
+
+    def join(self, a: Sequence[Term], b: Sequence[Term], relation: Relation) -> None:
+        similarity = max(self.similarity[x.index][y.index] for x in a for y in b)
+        match = Match(tuple(a), tuple(b), relation, similarity)
+        self._matches.update(dict.fromkeys([*a, *b], match))
+
+    def match_of(self, term: Term | None) -> Match | None:
+        return self._matches.get(term) if term else None
+
+    def partners(self, term: Term) -> tuple[Term, ...]:
+        match = self._matches.get(term)
+        return () if match is None else match.b if term in match.a else match.a
+
+    def agrees(self, term: Term) -> bool:
+        match = self._matches.get(term)
+        return match is not None and match.agrees
+
+    def are_matched(self, x: Term | None, y: Term | None) -> bool:
+        return self.match_of(x) is not None and self.match_of(x) is self.match_of(y)
+
+    def unmatched(self, sentence: Sentence) -> list[Term]:
+        return [term for term in sentence.terms if term not in self._matches]
+
+    def finding(
+        self, kind: str, own: Sentence, here: Iterable[Term], there: Iterable[Term], strength: float
+    ) -> Finding:
+        """A finding seen from one side: `here` is in `own`, and `there` in the other sentence."""
+        a, b = (here, there) if own is self.a else (there, here)
+        return Finding(kind, tuple(a), tuple(b), strength)
+
+    def support(self, x: Term, y: Term) -> float:
+        """From 0 to 2: how far `x` of a and `y` of b stand in the same slot."""
+        return self._side_support(x, y, -1) + self._side_support(x, y, 1)
+
+    def placing(self, match: Match) -> float:
+        """From 0.6 to 1: a clash counts for more when its two sides stand in the same slot."""
+        left = self._side_support(match.a[0], match.b[0], -1)
+        right = self._side_support(match.a[-1], match.b[-1], 1)
+        return min(1, 0.6 + 0.3 * (left + right))
+
+    def _side_support(self, x: Term, y: Term, step: int) -> float:
+        near_a, near_b = list(_outwards(self.a, x, step)), list(_outwards(self.b, y, step))
+        ends = [not near or near[0].kind == MARK for near in (near_a, near_b)]
+        if all(ends):
+            return 1 if len(near_a) < 2 and len(near_b) < 2 else 0.6
+        if near_a and near_b and self.are_matched(near_a[0], near_b[0]):
+            return 1
+        anchors = [
+            next((t for t in near if t.is_content and t in self._matches), None)
+            for near in (near_a, near_b)
+        ]
+        return 0.5 if self.are_matched(*anchors) else 0
+
+
+def _outwards(sentence: Sentence, term: Term, step: int) -> Iterator[Term]:
+    for index in range(term.index + step, term.index + step * (_REACH + 1), step):
+        if (other := sentence.at(index)) and other.kind not in _SKIPPED:
+            yield other

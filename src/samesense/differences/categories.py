@@ -1,0 +1,26 @@
+"""The papers' disjoint similar concepts: two of a kind in one place, such as red and blue."""
+
+from collections.abc import Iterator
+
+from samesense.differences.alignment import Alignment, Finding
+from samesense.differences.names import name_clash
+from samesense.lexicon.word_lists import operator_clashes
+from samesense.text.terms import CONTENT
+
+# Two nouns in one slot that no list or dictionary joins are more often alternatives than synonyms.
+_UNLISTED = 0.35
+
+
+def find_categories(alignment: Alignment) -> Iterator[Finding]:
+    for match in alignment.matches:
+        x, y = match.a[0], match.b[0]
+        if match.agrees or x in alignment.cancelled or name_clash(alignment, match):
+            continue
+        placing = alignment.placing(match)
+        if match.relation.name == "contrast":
+            kind, _ = operator_clashes().get((x.key, y.key), ("category", 0))
+            yield Finding(kind, match.a, match.b, match.relation.trust * placing)
+        elif match.relation.name == "related" and x.kind == y.kind == CONTENT and placing == 1:
+            nouns = alignment.a.part_of_speech(x) == alignment.b.part_of_speech(y) == "n"
+            if nouns and alignment.a.weight(x) == alignment.b.weight(y) == 1:
+                yield Finding("category", match.a, match.b, _UNLISTED)

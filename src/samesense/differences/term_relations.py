@@ -1,0 +1,82 @@
+"""How two terms stand to each other, as words, names or values."""
+
+import re
+
+from samesense.differences.alignment import Alignment
+from samesense.lexicon.relations import Relation, relation_between
+from samesense.lexicon.spelling import name_skeleton, transliterated
+from samesense.lexicon.word_lists import operator_clashes, poles, synonym_groups
+from samesense.text.terms import Term
+from samesense.text.values import Agreement
+
+IDENTICAL = Relation("identical")
+_VALUE_RELATIONS = {
+    Agreement.EQUAL: Relation("same value"),
+    Agreement.COMPATIBLE: Relation("similar", 0.6),
+    Agreement.AMBIGUOUS: Relation("ambiguous value", 0.5),
+    Agreement.DIFFERENT: Relation("different value"),
+}
+# A grammar word and a value that say the same.
+_COUNTING_WORDS = {"a": 1, "no": 0, "none": 0}
+# These are opposites only in one slot, and the role and antonym finders look into that.
+_WEAKLY_OPPOSED = frozenset(["to", "for"])
+
+
+def value_relation(x: Term, y: Term) -> Relation | None:
+    return _VALUE_RELATIONS.get(x.value.compare(y.value)) if x.value and y.value else None
+
+
+def content_relation(alignment: Alignment, x: Term, y: Term) -> Relation | None:
+    if x.word == y.word:
+        return IDENTICAL if x.text.casefold() == y.text.casefold() else Relation("spelling")
+    if not (x.text + y.text).isascii() and transliterated(x.text) == transliterated(y.text):
+        return Relation("spelling")
+    relation = relation_between(x.word, y.word)
+    if min(alignment.a.name_evidence(x), alignment.b.name_evidence(y)) < 0.8:
+        return relation
+    # Between names, a letter's difference is no slip, and a dictionary meaning no guide.
+    if len(x.word) > 3 and name_skeleton(x.word) == name_skeleton(y.word):
+        return Relation("spelling", 0.9)
+    if relation and relation.trust >= 0.9 and relation.name not in ("contrast", "opposite"):
+        return relation
+    return None
+
+
+def mixed_relation(x: Term, y: Term) -> Relation | None:
+    """For a value and a word: first and last, Node.js and NodeJS, COVID-19 and Covid."""
+    letters_x, letters_y = ("".join(filter(str.isalpha, term.word)) for term in (x, y))
+    if letters_x == letters_y:
+        return (
+            Relation("similar", 0.6) if re.search(r"\d", x.word + y.word) else Relation("spelling")
+        )
+    relation = relation_between(x.word, y.word)
+    return relation if relation and relation.trust >= 0.9 else None
+
+
+def grammar_relation(x: Term, y: Term) -> Relation | None:
+    """For two terms of which one at least is no content word, or which are copies."""
+    if x.word == y.word:
+        return IDENTICAL if x.text.casefold() == y.text.casefold() else Relation("spelling")
+    if x.key == y.key:
+        return Relation("inflection" if x.kind in ("auxiliary", "pronoun") else "synonym")
+    for word, number in ((x, y), (y, x)):
+        if number.value and number.value.is_bare_number:
+            same = _COUNTING_WORDS.get(word.key, -1) == number.value.figure
+            return Relation("same value") if same else None
+    if x.kind == y.kind == "negator":
+        return Relation("similar", 0.6)
+    (poles_x, groups_x), (poles_y, groups_y) = _listed(x), _listed(y)
+    if opposed := [pole for pole in poles_x if -pole in poles_y]:
+        trust = 0.6 if {x.key, y.key} & _WEAKLY_OPPOSED else 1
+        return Relation("opposite", trust, "converse" if any(p % 2 for p in opposed) else "")
+    if (x.key, y.key) in operator_clashes():
+        return Relation("contrast", operator_clashes()[x.key, y.key][1])
+    if groups_x & groups_y:
+        return Relation("synonym", 0.9)
+    return Relation("similar", 0.6) if poles_x & poles_y else None
+
+
+def _listed(term: Term) -> tuple[frozenset[int], frozenset[int]]:
+    if term.is_content:
+        return term.lexeme.poles, term.lexeme.synonym_groups
+    return poles().get(term.key, frozenset()), synonym_groups().get(term.key, frozenset())

@@ -1,0 +1,131 @@
+"""Quantities, times and codes that are unequal, or equal but tied to different things."""
+
+from collections.abc import Iterator
+
+from samesense.differences.alignment import Alignment, Finding
+from samesense.text.analysis import Sentence
+from samesense.text.terms import CONTENT, Term
+from samesense.text.values import Agreement, Code, Quantity, Value
+
+_NOUN_REACH = 3
+
+
+def find_value_conflicts(alignment: Alignment) -> Iterator[Finding]:
+    yield from _unequal(alignment)
+    yield from _reassigned(alignment)
+    for own, other in alignment.sides:
+        yield from _against_one(alignment, own, other)
+    yield from _changed_tense(alignment)
+
+
+def _unequal(alignment: Alignment) -> Iterator[Finding]:
+    for match in alignment.matches:
+        x, y = match.a[0].value, match.b[0].value
+        if match.relation.name != "different value" or not (x and y):
+            continue
+        if _restated(x, alignment.b) and _restated(y, alignment.a):
+            continue
+        # "The blue one" and "at first" are values only by their looks.
+        doubtful = x.soft != y.soft and alignment.placing(match) < 0.9
+        if isinstance(x, Quantity) and isinstance(y, Quantity):
+            doubtful |= x.dimension != y.dimension and alignment.placing(match) < 0.9
+            doubtful |= (x.soft or y.soft) and x.dimension != y.dimension
+        exact = not (doubtful or x.soft or y.soft)
+        yield Finding(_kind(x, y), match.a, match.b, 0.4 if doubtful else 1, exact)
+
+
+def _restated(value: Value, other: Sentence) -> bool:
+    return any(t.value and value.compare(t.value) == Agreement.EQUAL for t in other.terms)
+
+
+def _kind(x: Value, y: Value) -> str:
+    if isinstance(x, Code) or isinstance(y, Code):
+        return "name"
+    timed = [value.kind == "time" for value in (x, y)]
+    bare_years = x.is_bare_number and y.is_bare_number and not all(timed)
+    return "time" if any(timed) and not bare_years else "quantity"
+
+
+def _counted(sentence: Sentence, number: Term) -> list[Term]:
+    """The words that a number counts: "red shirts", in "3 red shirts and a tie"."""
+    words: list[Term] = []
+    for term in sentence.terms[number.index + 1 : number.index + 1 + _NOUN_REACH]:
+        if term.kind == CONTENT and sentence.part_of_speech(term) != "v":
+            words.append(term)
+        elif words or term.key != "of":
+            break
+    return words
+
+
+def _counter(sentence: Sentence, word: Term) -> Term | None:
+    before = sentence.terms[max(0, word.index - _NOUN_REACH) : word.index]
+    return next((t for t in reversed(before) if t.value and word in _counted(sentence, t)), None)
+
+
+def _reassigned(alignment: Alignment) -> Iterator[Finding]:
+    """The same numbers, counting other things: 3 shirts and 2 ties, or 2 shirts and 3 ties."""
+    for x in alignment.a.terms:
+        if not (isinstance(x.value, Quantity) and alignment.agrees(x)):
+            continue
+        label = alignment.a.at(x.index - 1)
+        words = [word for word in _counted(alignment.a, x) if alignment.agrees(word)]
+        if not words or (
+            label
+            and alignment.are_matched(label, _before(alignment, x))
+            and _labels(alignment.a, label)
+        ):
+            continue
+        counterparts = [alignment.partners(word)[0] for word in words]
+        counters = [_counter(alignment.b, word) for word in counterparts]
+        y = counters[0]
+        if y and y.value and x.value.compare(y.value) == Agreement.DIFFERENT:
+            yield Finding("quantity", (x, words[0]), (y, counterparts[0]), 1)
+
+
+def _before(alignment: Alignment, number: Term) -> Term | None:
+    return alignment.b.at(alignment.partners(number)[0].index - 1)
+
+
+def _labels(sentence: Sentence, word: Term) -> bool:
+    """Whether a number after this word names something, as in "port 80"."""
+    return word.kind == CONTENT and word.lexeme.usage["n"] > 0.5
+
+
+def _against_one(alignment: Alignment, own: Sentence, other: Sentence) -> Iterator[Finding]:
+    """Three tablets against a tablet."""
+    for number in alignment.unmatched(own):
+        value = number.value
+        if not value or not value.is_bare_number or value.soft or (value.figure or 0) < 2:
+            continue
+        for word in _counted(own, number):
+            for partner in alignment.partners(word) if word.word.endswith("s") else ():
+                before = other.terms[max(0, partner.index - 2) : partner.index]
+                if article := next((t for t in before if t.key == "a"), None):
+                    there = other.terms[article.index : partner.index + 1]
+                    here = own.terms[number.index : word.index + 1]
+                    yield alignment.finding("quantity", own, here, there, 0.8)
+
+
+def _changed_tense(alignment: Alignment) -> Iterator[Finding]:
+    """What will happen against what has."""
+    for own, other in alignment.sides:
+        for will in own.terms:
+            if will.key != "will" or alignment.agrees(will):
+                continue
+            verb = next((t for t in own.terms[will.index : will.index + 4] if t.is_content), None)
+            if not (verb and alignment.agrees(verb)):
+                continue
+            partner = alignment.partners(verb)[0]
+            helpers = [
+                t
+                for t in other.terms[max(0, partner.index - 3) : partner.index]
+                if t.kind in ("auxiliary", "modal") or t.key == "to"
+            ]
+            past = [
+                t for t in helpers if t.word in ("was", "were", "has", "have", "had", "did", "been")
+            ]
+            simple_past = not helpers and partner.word.endswith("ed") and not own.is_passive(verb)
+            if (past and not any(t.kind == "modal" for t in helpers)) or simple_past:
+                here = own.terms[will.index : verb.index + 1]
+                there = other.terms[(past or [partner])[0].index : partner.index + 1]
+                yield alignment.finding("time", own, here, there, 0.7)

@@ -1,0 +1,162 @@
+"""All that is known about one word or phrase, looked up once and only when asked for."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+
+from samesense.lexicon import word_lists, wordnet
+from samesense.lexicon.spelling import american
+from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Lemma, Synset
+from samesense.lexicon.wordnet_tables import lines
+
+# Rare senses link almost any two words, so only the commonest few of each part of speech count.
+_COMMON_SENSES = 3
+_CACHED_WORDS = 1 << 15
+
+
+class Lexeme:
+    def __init__(self, word: str) -> None:
+        self.word = word
+
+    @cached_property
+    def bases(self) -> frozenset[str]:
+        """The word and what it may be an inflection of, in both spellings."""
+        if " " in self.word:
+            first, *middle, last = self.word.split(" ")
+            forms = [" ".join([base, *middle, last]) for base in lexeme(first).bases]
+            forms += [" ".join([first, *middle, base]) for base in lexeme(last).bases]
+            return frozenset(forms)
+        forms = [self.word, *(f for f in wordnet.base_forms(self.word) if len(f) > 1)]
+        if len(forms) == 1 and len(self.word) > 3:
+            forms.append(self.word.removesuffix("s"))
+        return frozenset([*forms, *map(american, forms)])
+
+    @cached_property
+    def senses(self) -> tuple[Lemma, ...]:
+        if " " not in self.word:
+            return wordnet.senses(self.word)
+        listed = sorted(form for form in self.bases if _in_wordnet(form.replace(" ", "_")))
+        return tuple(sense for form in listed for sense in wordnet.senses(form))
+
+    @cached_property
+    def common_senses(self) -> tuple[Lemma, ...]:
+        ranks: dict[tuple[str, str], int] = {}
+        common = []
+        for sense in self.senses:
+            entry = (sense.name.lower(), sense.synset.pos)
+            ranks[entry] = ranks.get(entry, 0) + 1
+            if ranks[entry] <= _COMMON_SENSES:
+                common.append(sense)
+        return tuple(common)
+
+    @cached_property
+    def meanings(self) -> frozenset[Synset]:
+        return frozenset(sense.synset for sense in self.senses)
+
+    @cached_property
+    def common_meanings(self) -> frozenset[Synset]:
+        return frozenset(sense.synset for sense in self.common_senses)
+
+    @cached_property
+    def usage(self) -> Mapping[str, float]:
+        """The share of its uses that are of each part of speech."""
+        counts = dict.fromkeys((NOUN, VERB, ADJECTIVE, ADVERB), 0.0)
+        for sense in self.common_senses:
+            counts[sense.synset.pos] += sense.count + 0.5
+        total = sum(counts.values())
+        return {
+            pos: count / total if total else float(pos == NOUN) for pos, count in counts.items()
+        }
+
+    @cached_property
+    def is_known(self) -> bool:
+        return bool(self.senses or self.synonym_groups or self.category_groups or self.poles)
+
+    @cached_property
+    def is_proper(self) -> bool:
+        """Whether WordNet has it chiefly as a name: Paris, French."""
+        named = [sense.name[0].isupper() for sense in self.senses]
+        return bool(named) and (all(named) or (named[0] and self.usage[NOUN] > 0.9))
+
+    @cached_property
+    def derived(self) -> frozenset[str]:
+        """Its bases, and the words of other classes with the same root: decide, decision."""
+        relatives = (r for s in self.common_senses for r in (*s.derivations, *s.pertainyms))
+        return self.bases | {relative.name.lower().replace("_", " ") for relative in relatives}
+
+    @cached_property
+    def antonyms(self) -> frozenset[str]:
+        opposed = (antonym for sense in self.senses for antonym in sense.antonyms)
+        return frozenset(antonym.name.lower().replace("_", " ") for antonym in opposed)
+
+    @cached_property
+    def clusters(self) -> frozenset[Synset]:
+        """Its common meanings, with the adjectives and verbs that WordNet groups them with."""
+        near = (
+            neighbour
+            for meaning in self.common_meanings
+            if meaning.is_satellite or meaning.pos == VERB
+            for neighbour in (*meaning.similar_tos, *meaning.verb_groups)
+        )
+        return self.common_meanings.union(near)
+
+    @cached_property
+    def opposed_clusters(self) -> frozenset[Synset]:
+        lemmas = (lemma for head in self.clusters if head.pos != NOUN for lemma in head.lemmas)
+        return frozenset(antonym.synset for lemma in lemmas for antonym in lemma.antonyms)
+
+    @cached_property
+    def parents(self) -> frozenset[Synset]:
+        return frozenset(parent for meaning in self.common_meanings for parent in meaning.parents)
+
+    @cached_property
+    def grandparents(self) -> frozenset[Synset]:
+        """Nouns only, and with the parents."""
+        nouns = [parent for parent in self.parents if parent.pos == NOUN]
+        return frozenset(nouns).union(above for parent in nouns for above in parent.parents)
+
+    @cached_property
+    def synonym_groups(self) -> frozenset[int]:
+        return self._groups(word_lists.synonym_groups())
+
+    @cached_property
+    def category_groups(self) -> frozenset[int]:
+        return self._groups(word_lists.category_groups())
+
+    @cached_property
+    def poles(self) -> frozenset[int]:
+        table = word_lists.poles()
+        # "Slowly" points the way that "slow" does.
+        adjective = table.get(self.word.removesuffix("ly"), frozenset())
+        return self._groups(table) | adjective
+
+    @cached_property
+    def continuations(self) -> frozenset[str]:
+        """The words that follow it in known phrases."""
+        found: set[str] = set()
+        words = lines("words")
+        for base in self.bases:
+            found |= word_lists.listed_phrases().get(base, frozenset())
+            place = bisect_left(words, f"{base}_")
+            while place < len(words) and (entry := words[place]).startswith(f"{base}_"):
+                found.add(entry.split("_")[1])
+                place += 1
+        return frozenset(found)
+
+    def is_in(self, word_class: str) -> bool:
+        return not self.bases.isdisjoint(word_lists.word_class(word_class))
+
+    def _groups(self, table: word_lists.Groups) -> frozenset[int]:
+        return frozenset(number for base in self.bases for number in table.get(base, ()))
+
+
+@lru_cache(_CACHED_WORDS)
+def lexeme(word: str) -> Lexeme:
+    """The entry of a lower-case, unaccented word, or of such words joined by spaces."""
+    return Lexeme(word)
+
+
+def _in_wordnet(form: str) -> bool:
+    words = lines("words")
+    place = bisect_left(words, form)
+    return place < len(words) and words[place] == form

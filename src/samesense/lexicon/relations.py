@@ -1,0 +1,146 @@
+"""How two different words stand to each other, out of context."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA, Prefix
+
+from samesense.lexicon.lexemes import Lexeme, lexeme
+from samesense.lexicon.spelling import american
+from samesense.lexicon.wordnet import NOUN, VERB
+
+
+class Relation(NamedTuple):
+    """`name` is a Link's relation. `trust` runs to 1, for what our own lists state."""
+
+    name: str
+    trust: float = 1.0
+    # For opposites: "negated" (valid, invalid) or "converse" (buy, sell).
+    manner: str = ""
+
+
+_NEGATING_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis", "de", "anti", "mis", "a")
+_OPPOSED_PREFIXES = (
+    *(("in", "ex"), ("im", "ex"), ("in", "out"), ("in", "de"), ("en", "de"), ("en", "dis")),
+    *(("up", "down"), ("over", "under"), ("hyper", "hypo"), ("pre", "post"), ("on", "off")),
+    *(("micro", "macro"), ("inter", "intra"), ("sub", "super"), ("max", "min"), ("pro", "anti")),
+    *(
+        ("homo", "hetero"),
+        ("endo", "exo"),
+        ("tachy", "brady"),
+        ("north", "south"),
+        ("east", "west"),
+    ),
+)
+# Words that differ only before one of these name different things: cardiologist, dermatologist.
+_KIND_SUFFIXES = """ologist ology iatrist itis ectomy oscopy otomy oma emia pathy cillin mycin
+    statin pril olol azole sartan azepam oxetine berry ball phobia""".split()
+# Siblings under a parent this close to WordNet's root have little in common.
+_MIN_PARENT_DEPTH = 4
+
+
+@lru_cache(1 << 16)
+def relation_between(word_a: str, word_b: str) -> Relation | None:
+    """What `word_b` is to `word_a`. Both are as `lexeme` takes them."""
+    a, b = lexeme(word_a), lexeme(word_b)
+    if american(word_a) == american(word_b):
+        return Relation("spelling")
+    if " " in word_a + word_b and not (a.is_known and b.is_known):
+        return None
+    return _by_form(a, b) or _by_lists(a, b) or _by_wordnet(a, b) or _by_likeness(a, b)
+
+
+def _by_form(a: Lexeme, b: Lexeme) -> Relation | None:
+    if a.bases & b.bases:
+        return Relation("inflection")
+    if a.synonym_groups & b.synonym_groups:
+        return Relation("synonym")
+    if found := _negated(a, b) or _negated(b, a):
+        return found
+    for x, y in ((a, b), (b, a)):
+        for first, second in _OPPOSED_PREFIXES:
+            if x.word.startswith(first) and y.word.startswith(second):
+                stems = {base.removeprefix(first) for base in x.bases}
+                if any(len(stem) > 2 and second + stem in y.bases for stem in stems):
+                    return Relation("opposite")
+    return None
+
+
+def _negated(plain: Lexeme, marked: Lexeme) -> Relation | None:
+    """Whether `marked` is `plain` with a negating affix."""
+    word = marked.word
+    if marked.is_in("unprefixed"):
+        return None
+    for suffix in ("less", "free"):
+        stem = word.removesuffix(suffix)
+        if stem != word and (stem in plain.derived or plain.word in (f"{stem}ful", f"{stem}ed")):
+            return Relation("opposite", manner="negated")
+    for prefix in _NEGATING_PREFIXES:
+        stem = word.removeprefix(prefix)
+        if stem == word or len(stem) < 3 or stem[:3] != plain.word[:3]:
+            continue
+        listed = bool(marked.antonyms & plain.derived)
+        if prefix == "a" and not listed:
+            continue
+        if lexeme(stem).bases & plain.derived or lexeme(stem).derived & plain.bases:
+            # To unlock is to do the reverse, which is more than not to lock.
+            reverses = prefix in ("de", "mis", "anti") or marked.usage[VERB] > 0.5
+            reverses |= not marked.is_known and prefix == "un" and not word.endswith(("ed", "ble"))
+            sure = listed or prefix in ("un", "non", "dis", "de")
+            return Relation("opposite", 1 if sure else 0.7, "" if reverses else "negated")
+    return None
+
+
+def _opposed_poles(a: Lexeme, b: Lexeme) -> list[int]:
+    return [pole for pole in a.poles if -pole in b.poles]
+
+
+def _by_lists(a: Lexeme, b: Lexeme) -> Relation | None:
+    if opposed := _opposed_poles(a, b):
+        return Relation("opposite", 1, "converse" if any(p % 2 for p in opposed) else "")
+    same_root = a.word[:3] == b.word[:3] and a.derived & b.derived
+    if a.category_groups & b.category_groups and not same_root:
+        return Relation("contrast", 0.5 if a.common_meanings & b.common_meanings else 1)
+    return None
+
+
+def _by_wordnet(a: Lexeme, b: Lexeme) -> Relation | None:
+    if a.antonyms & b.bases or b.antonyms & a.bases:
+        return Relation("opposite")
+    if a.common_meanings & b.common_meanings:
+        return Relation("synonym", 0.9)
+    if a.derived & b.bases or b.derived & a.bases:
+        return Relation("derivation")
+    if a.meanings & b.common_meanings or a.common_meanings & b.meanings:
+        return Relation("synonym", 0.7)
+    if a.antonyms & b.derived or b.antonyms & a.derived:
+        return Relation("opposite", 0.8)
+    if a.derived & b.derived:
+        return Relation("derivation", 0.8)
+    if a.poles & b.poles or a.clusters & b.clusters or a.meanings & b.meanings:
+        return Relation("similar", 0.6)
+    if a.opposed_clusters & b.clusters or b.opposed_clusters & a.clusters:
+        return Relation("opposite", 0.6)
+    if (a.parents | a.grandparents) & b.common_meanings:
+        return Relation("broader", 0.5)
+    if (b.parents | b.grandparents) & a.common_meanings:
+        return Relation("narrower", 0.5)
+    return None
+
+
+def _by_likeness(a: Lexeme, b: Lexeme) -> Relation | None:
+    shorter = min(len(a.word), len(b.word))
+    if any(a.word.endswith(s) and b.word.endswith(s) for s in _KIND_SUFFIXES):
+        return Relation("contrast", 0.8)
+    if a.is_known != b.is_known and shorter > 3 and OSA.distance(a.word, b.word) == 1:
+        return Relation("spelling", 0.7)
+    stem = Prefix.similarity(a.word, b.word)
+    if stem == shorter > 2 and not min(a, b, key=lambda entry: len(entry.word)).is_known:
+        return Relation("spelling", 0.6)  # a clipped word, such as "calc"
+    if stem >= max(5, shorter - 1) and a.is_known and b.is_known and not a.is_proper | b.is_proper:
+        return Relation("derivation", 0.6)
+    if any(p.pos == NOUN and p.max_depth >= _MIN_PARENT_DEPTH for p in a.parents & b.parents):
+        return Relation("contrast", 0.6)
+    if any(above.max_depth > _MIN_PARENT_DEPTH for above in a.grandparents & b.grandparents):
+        return Relation("contrast", 0.4)
+    return None

@@ -1,0 +1,139 @@
+"""Judging pairs of sentences with a model, under the caller's options."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from samesense.differences.alignment import Finding
+from samesense.differences.spans import stretches
+from samesense.models.inputs import Pair
+from samesense.models.long_texts import TOP_SCORE
+from samesense.models.options import VerdictOptions
+from samesense.models.reading import Reading
+from samesense.models.verdict import Evidence, Ruling, VerdictModel, evidence_of
+from samesense.results import DETAIL
+from samesense.text.normalise import normalise
+
+_Edit = tuple[int, int, str]
+_SAME = Ruling("same", [], 1, (1, 1))
+# With details ignored, texts that share this much and substitute nothing are the same.
+_MOSTLY_SHARED = 0.6
+
+
+@dataclass(frozen=True)
+class Judged:
+    evidence: Evidence
+    ruling: Ruling
+
+
+class Judge:
+    """Keeps each reading, so that one made for a score also serves the verdict."""
+
+    def __init__(
+        self,
+        read: Callable[[Sequence[Pair]], Iterable[Reading]],
+        verdicts: VerdictModel,
+        options: VerdictOptions,
+        *,
+        identical_is_five: bool,
+    ) -> None:
+        self._read, self._identical_is_five = read, identical_is_five
+        self.verdicts, self.options = verdicts, options
+        self._readings: dict[Pair, Reading] = {}
+
+    def scores(self, pairs: Sequence[Pair]) -> list[float]:
+        """As `Model.score` gives them, for normalised texts that fit one pass."""
+        wanted = [pair for pair in dict.fromkeys(pairs) if pair not in self._readings]
+        if self._identical_is_five:
+            self._readings |= {(a, b): _of_itself(a) for a, b in wanted if a == b}
+        if wanted := [pair for pair in wanted if pair not in self._readings]:
+            self._readings.update(zip(wanted, self._read(wanted), strict=True))
+        return [min(max(float(self._readings[p].score), 0.0), TOP_SCORE) for p in pairs]
+
+    def judge(self, a: str, b: str) -> Judged:
+        evidence = self._evidence(a, b)
+        ruling = _SAME if _same_words(evidence) else self.verdicts.rule(evidence)
+        if ruling.verdict != "same" and (self.options.ignore or self.options.aliases):
+            ruling = self._overlooking(evidence, ruling)
+        if ruling.verdict == "related" and self._extra_is_allowed(evidence, ruling):
+            ruling = replace(ruling, verdict="same", same=1)
+        return Judged(evidence, ruling)
+
+    def _evidence(self, a: str, b: str) -> Evidence:
+        self.scores([(a, b)])
+        return evidence_of(a, b, self._readings[a, b], self.options.aliases)
+
+    def _overlooking(self, evidence: Evidence, ruling: Ruling) -> Ruling:
+        """Rule again on texts that are made to agree in all that the caller has waved through.
+
+        The model's judgements would otherwise still count those differences against the pair.
+        """
+        ignore, alignment = self.options.ignore, evidence.alignment
+        findings = {*evidence.findings, *ruling.conflicts}
+        waived = [f for f in [*evidence.findings, *ruling.conflicts] if f.kind in ignore - {DETAIL}]
+        waived += [
+            Finding("", m.a, m.b, 1) for m in alignment.matches if m.relation.name == "alias"
+        ]
+        if not waived:
+            return ruling
+        a, b = _harmonised(evidence, waived)
+        if not (a and b):
+            return ruling
+        again = self._evidence(a, b)
+        second = _SAME if _same_words(again) else self.verdicts.rule(again)
+        if second.verdict != "conflict":
+            return second
+        standing = [f for f in ruling.conflicts or evidence.findings if f in findings - set(waived)]
+        standing = [finding for finding in standing if finding.kind != DETAIL]
+        return replace(second, verdict="conflict" if standing else "related", conflicts=standing)
+
+    def _extra_is_allowed(self, evidence: Evidence, ruling: Ruling) -> bool:
+        if DETAIL not in self.options.ignore:
+            return self.options.allow_extra and ruling.contains[0] >= 0.5
+        signals = evidence.signals
+        plain = not (evidence.rules_out_same or evidence.findings or signals["substitutions"])
+        return max(ruling.contains) >= 0.5 or (plain and signals["least_covered"] >= _MOSTLY_SHARED)
+
+
+def _of_itself(text: str) -> Reading:
+    words = [word.span() for word in re.finditer(r"\w+|\S", text)]
+    return Reading(TOP_SCORE, words, words, np.eye(len(words), dtype=np.float32))
+
+
+def _same_words(evidence: Evidence) -> bool:
+    """Whether only spacing, case or a closing full stop differs."""
+    a, b = (
+        [term.value.canonical if term.value else term.word for term in sentence.terms]
+        for sentence in (evidence.alignment.a, evidence.alignment.b)
+    )
+    a, b = (words[:-1] if words[-1:] in (["."], ["!"]) else words for words in (a, b))
+    texts = evidence.alignment.a.text, evidence.alignment.b.text
+    return texts[0] == texts[1] or (bool(a) and a == b and not evidence.findings)
+
+
+def _harmonised(evidence: Evidence, waived: Sequence[Finding]) -> Pair:
+    """The two texts with b's side of each difference reworded as a has it."""
+    a, b = evidence.alignment.a, evidence.alignment.b
+    edits_a: list[_Edit] = []
+    edits_b: list[_Edit] = []
+    for finding in waived:
+        in_a, in_b = stretches(a, finding.a), stretches(b, finding.b)
+        if not (in_a and in_b):
+            # A lone "not" is simply dropped.
+            for edits, terms in ((edits_a, finding.a), (edits_b, finding.b)):
+                edits += [(term.start, term.end, "") for term in terms]
+            continue
+        if len(in_a) != len(in_b):
+            in_a, in_b = [(in_a[0][0], in_a[-1][1])], [(in_b[0][0], in_b[-1][1])]
+        edits_b += [(*old, a.text[slice(*new)]) for old, new in zip(in_b, in_a, strict=True)]
+    return _edited(a.text, edits_a), _edited(b.text, edits_b)
+
+
+def _edited(text: str, edits: list[_Edit]) -> str:
+    untouched = len(text)
+    for start, end, replacement in sorted(edits, reverse=True):
+        if end <= untouched:
+            text, untouched = text[:start] + replacement + text[end:], start
+    return normalise(text)

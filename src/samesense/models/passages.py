@@ -1,0 +1,57 @@
+"""Stretches of a caller's text as a model reads them, and the way back to the caller's offsets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from samesense.results import Span
+from samesense.search.sentence_pairing import Pairing
+from samesense.text.normalise import normalise, source_spans
+from samesense.text.sentences import sentence_spans
+
+
+@dataclass(frozen=True)
+class Passage:
+    source: str
+    start: int
+    end: int
+
+    @cached_property
+    def text(self) -> str:
+        """Normalised."""
+        return normalise(self.source[self.start : self.end])
+
+    @cached_property
+    def _origins(self) -> list[tuple[int, int]] | None:
+        written = self.source[self.start : self.end]
+        return None if written == self.text else source_spans(written)
+
+    def span(self, start: int, end: int) -> Span:
+        """The caller's span for a stretch of `text`."""
+        if self._origins:
+            start, end = self._origins[start][0], self._origins[end - 1][1]
+        start, end = self.start + start, self.start + end
+        return Span(start, end, self.source[start:end])
+
+    def through(self, last: "Passage") -> "Passage":
+        return self if last is self else Passage(self.source, self.start, last.end)
+
+
+def whole(text: str) -> Passage:
+    return Passage(text, 0, len(text))
+
+
+def passages_of(text: str) -> list[Passage]:
+    """One for each sentence."""
+    return [Passage(text, start, end) for start, end in sentence_spans(text)]
+
+
+def chosen_pairings(best_a: Sequence[Pairing], best_b: Sequence[Pairing]) -> Iterator[Pairing]:
+    """The best first, leaving out those whose every sentence has a better one."""
+    seen_a: set[int] = set()
+    seen_b: set[int] = set()
+    for pairing in sorted(dict.fromkeys([*best_a, *best_b]), key=lambda pairing: -pairing.score):
+        if not (seen_a.issuperset(pairing.a) and seen_b.issuperset(pairing.b)):
+            seen_a.update(pairing.a)
+            seen_b.update(pairing.b)
+            yield pairing

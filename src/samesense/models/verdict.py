@@ -1,0 +1,139 @@
+"""Reaching a verdict from a pair's findings and the model's own judgements.
+
+Four small logistic models do it. Their weights are in a model's manifest under "verdict", and
+`python -m samesense.training.verdict` fits them. A model without its own gets plain_verdict.json.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from samesense.differences import find_conflicts
+from samesense.differences.aligner import align
+from samesense.differences.alignment import Alignment, Finding
+from samesense.differences.likeliest import likeliest_conflict
+from samesense.differences.phrases import Aliases
+from samesense.differences.signals import signals_of
+from samesense.models.reading import Reading
+from samesense.results import DETAIL, Verdict
+from samesense.text.analysis import Sentence, analysed
+
+PLAIN_VERDICT = Path(__file__).with_name("plain_verdict.json")
+HEADS = ("same", "conflict", "unrelated", "contains")
+
+_MAX_LOG_ODDS = 6.0
+# Unequal values are a conflict, whatever the model thinks, once the rest is this well matched.
+_SAME_SUBJECT = 0.35
+# A weaker finding is reported only if there is no other.
+_REPORTED = 0.55
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known about one pair of sentences."""
+
+    alignment: Alignment
+    findings: list[Finding]
+    signals: dict[str, float]
+
+    @property
+    def has_ambiguous_value(self) -> bool:
+        return any(m.relation.name == "ambiguous value" for m in self.alignment.matches)
+
+    @property
+    def rules_out_same(self) -> bool:
+        return bool(self.signals["exact"]) or self.has_ambiguous_value
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    conflicts: list[Finding]
+    #: The chance that the two mean the same, to set against the threshold.
+    same: float
+    #: The chance that a says all that b does, and that b says all that a does.
+    contains: tuple[float, float]
+
+
+def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evidence:
+    """For two normalised texts and the model's reading of them."""
+    alignment = align(
+        analysed(a),
+        # Terms are told apart by identity, so a text can't share its analysis with itself.
+        Sentence(b) if a == b else analysed(b),
+        (reading.a_tokens, reading.b_tokens),
+        reading.similarity,
+        linked=reading.linked,
+        aliases=aliases,
+    )
+    findings = find_conflicts(alignment)
+    signals = signals_of(alignment, findings) | {"score": reading.score}
+    signals |= {name: _log_odds(chance) for name, chance in reading.judgements.items()}
+    if "a_entails_b" in signals:
+        both = signals["a_entails_b"], signals["b_entails_a"]
+        signals |= {"least_entails": min(both), "most_entails": max(both)}
+    return Evidence(alignment, findings, signals)
+
+
+def exchanged(signals: Mapping[str, float]) -> dict[str, float]:
+    """The signals of the same pair in the other order."""
+    other = {"a": "b", "b": "a"}
+    return {"_".join(other.get(w, w) for w in name.split("_")): v for name, v in signals.items()}
+
+
+@dataclass(frozen=True)
+class VerdictModel:
+    #: For each of HEADS, a weight per signal and a "bias".
+    weights: Mapping[str, Mapping[str, float]]
+    #: The least chance at which two texts are called the same.
+    threshold: float
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "VerdictModel":
+        stated = settings.get("verdict") or _plain_settings()
+        weights = {h: {k: float(v) for k, v in dict(stated["weights"][h]).items()} for h in HEADS}
+        return cls(weights, float(stated["threshold"]))
+
+    def chance(self, head: str, signals: Mapping[str, float]) -> float:
+        weights = self.weights[head]
+        total = sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
+        return (1 + math.tanh((total + weights["bias"]) / 2)) / 2
+
+    def rule(self, evidence: Evidence) -> Ruling:
+        signals = evidence.signals
+        possible = not evidence.rules_out_same
+        same = possible * self.chance("same", signals)
+        contains = [possible * self.chance("contains", s) for s in (signals, exchanged(signals))]
+        verdict, conflicts = ("same", []) if same >= self.threshold else self._not_same(evidence)
+        return Ruling(verdict, conflicts, same, (contains[0], contains[1]))
+
+    def _not_same(self, evidence: Evidence) -> tuple[Verdict, list[Finding]]:
+        signals = evidence.signals
+        found = [finding for finding in evidence.findings if finding.kind != DETAIL]
+        otherwise_alike = signals["least_unexplained"] < _SAME_SUBJECT
+        certain = signals["exact"] and otherwise_alike and signals["most_covered"] >= 0.4
+        if not certain:
+            if self.chance("unrelated", signals) >= 0.5:
+                return "unrelated", []
+            doubt_is_the_date = evidence.has_ambiguous_value and not found
+            if doubt_is_the_date or self.chance("conflict", signals) < 0.5:
+                return "related", []
+        if not found and not signals[DETAIL] and (guess := likeliest_conflict(evidence.alignment)):
+            found = [guess]
+        if not found:
+            return "related", []
+        return "conflict", found[:1] + [each for each in found[1:] if each.strength >= _REPORTED]
+
+
+@cache
+def _plain_settings() -> Any:
+    return json.loads(PLAIN_VERDICT.read_text("utf-8"))
+
+
+def _log_odds(chance: float) -> float:
+    odds = math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
+    return max(-_MAX_LOG_ODDS, min(_MAX_LOG_ODDS, odds))

@@ -1,0 +1,138 @@
+"""A sentence, analysed once: its terms, its clauses, and guesses at their grammar."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from samesense.lexicon.word_lists import word_class
+from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
+from samesense.text.terms import CONTENT, MARK, VALUE, Term, terms_of
+
+_WEIGHTS = {"negator": 0.5, "quantifier": 0.4, "relation": 0.4, "question": 0.2, "modal": 0.1}
+_LIGHT_WEIGHT = 0.3
+_CLAUSE_MARKS = frozenset(",;:.?!()–—")
+_SUBJECTS = frozenset(["i", "you", "he", "she", "it", "we", "they", "there", "who"])
+_NOUN_OPENERS = ("determiner", "possessive", "preposition", VALUE)
+_ADVERBIAL = ("negator", "filler", "quantifier")
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.terms = terms_of(text)
+
+    def at(self, index: int) -> Term | None:
+        return self.terms[index] if 0 <= index < len(self.terms) else None
+
+    def weight(self, term: Term) -> float:
+        """How much of the sentence's content a term is: 1 for a full word, 0 for "the"."""
+        if term.value:
+            return _LIGHT_WEIGHT if term.value.soft and term.value.kind == "quantity" else 1
+        if term.kind != CONTENT:
+            return _WEIGHTS.get(term.kind, 0)
+        return _LIGHT_WEIGHT if term.lexeme.is_in("light") else 1
+
+    @cached_property
+    def is_question(self) -> bool:
+        return self.text.endswith("?") or (bool(self.terms) and self.terms[0].kind == "question")
+
+    @cached_property
+    def clauses(self) -> list[int]:
+        """The number of each term's clause."""
+        numbers, number = [], 0
+        for term in self.terms:
+            number += self._opens_clause(term)
+            numbers.append(number)
+        return numbers
+
+    def clause_of(self, term: Term) -> list[Term]:
+        number = self.clauses[term.index]
+        return [other for other in self.terms if self.clauses[other.index] == number]
+
+    def _opens_clause(self, term: Term) -> bool:
+        if term.kind == MARK:
+            return term.text[0] in _CLAUSE_MARKS
+        if term.kind == "connective":
+            return term.key != "than"
+        if term.key == "and":
+            return any(
+                later.kind in ("auxiliary", "modal", "negator") or later.word in _SUBJECTS
+                for later in self.terms[term.index + 1 : term.index + 4]
+            )
+        return term.key in ("but", "when") and term.index > 0
+
+    def part_of_speech(self, term: Term) -> str:
+        """A guess for a content word, from how it is mostly used and what comes before it."""
+        odds = dict(term.lexeme.usage)
+        before = next(self.leftwards(term, skipping=_ADVERBIAL), None)
+        if before is None:
+            pass
+        elif before.kind == "modal" or before.key in ("do", "to") or before.word in _SUBJECTS:
+            odds[VERB] *= 3 if before.key == "to" else 20
+        elif before.kind in _NOUN_OPENERS:
+            odds[VERB] *= 0.3 if term.word.endswith(("ing", "ed")) else 0.02
+        elif before.key == "be":
+            odds[ADJECTIVE] *= 3
+            odds[VERB] *= 3 if term.word.endswith(("ing", "ed", "en")) else 0.1
+        after = self.at(term.index + 1)
+        if after and after.kind in ("determiner", "possessive", "pronoun") and after.key != "that":
+            odds[VERB] *= 8
+        return max((NOUN, VERB, ADJECTIVE, ADVERB), key=lambda pos: odds[pos])
+
+    def leftwards(self, term: Term, skipping: tuple[str, ...] = ()) -> Iterator[Term]:
+        return (t for t in reversed(self.terms[: term.index]) if t.kind not in skipping)
+
+    def is_passive(self, term: Term) -> bool:
+        """Whether a word is a past participle with "by" after it or a form of "be" before."""
+        if term.kind != CONTENT or term.word.endswith(("ing", "s")) or not term.lexeme.usage[VERB]:
+            return False
+        if len(term.lexeme.bases) == 1 and term.word not in word_class("unchanging"):
+            return False
+        if self.agent_marker(term):
+            return True
+        before = self.leftwards(term, skipping=_ADVERBIAL)
+        helper = next((t for t in before if not t.word.endswith("ly")), None)
+        return helper is not None and (helper.key == "be" or helper.word in ("get", "got", "gets"))
+
+    def agent_marker(self, verb: Term) -> Term | None:
+        """The "by" that names who did it."""
+        clause = self.clauses[verb.index]
+        for term in self.terms[verb.index + 1 : verb.index + 8]:
+            if self.clauses[term.index] != clause or term.kind == "auxiliary":
+                break
+            if term.key == "by":
+                after = self.at(term.index + 1)
+                direct = term.index <= verb.index + 2
+                helped = any(t.key == "be" or t.word == "got" for t in self.leftwards(verb))
+                return term if after and not after.value and (direct or helped) else None
+        return None
+
+    def name_evidence(self, term: Term) -> float:
+        """From 0 for a common word to 1 for what is surely a name."""
+        if term.kind != CONTENT or not term.text[0].isalpha():
+            return 0
+        entry = term.lexeme
+        if term.text.islower():
+            return 0.8 if entry.is_proper else 0 if entry.is_known else 0.5
+        if entry.is_proper or not entry.is_known:
+            return 1
+        if entry.senses and entry.senses[0].name[0].isupper() and entry.usage[NOUN] > 0.5:
+            return 0.9
+        before = self.at(term.index - 1)
+        opens = before is None or before.text in '.?!:"'
+        if self._is_title_case or (opens and term.text.istitle()):
+            after = self.at(term.index + 1)
+            joined = after is not None and after.kind == CONTENT and after.text[0].isupper()
+            return 0.6 if joined and not self._is_title_case else 0.2
+        return 0.9
+
+    @cached_property
+    def _is_title_case(self) -> bool:
+        words = [term for term in self.terms[1:] if term.kind == CONTENT]
+        common = [t for t in words if t.lexeme.is_known and not t.lexeme.is_proper]
+        return len(common) > 2 and not any(term.text.islower() for term in words)
+
+
+@lru_cache(1 << 12)
+def analysed(text: str) -> Sentence:
+    """The analysis of a normalised text. Jobs compare one text with many, so it is kept."""
+    return Sentence(text)

@@ -1,0 +1,166 @@
+"""Cutting a sentence into terms: words, fixed phrases, values and punctuation marks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from samesense.lexicon.lexemes import Lexeme, lexeme
+from samesense.lexicon.spelling import unaccented
+from samesense.lexicon.word_lists import grammar
+from samesense.text.values import Value, find_values
+
+CONTENT, VALUE, MARK = "content", "value", "mark"
+
+_TOKEN = re.compile(
+    r"(?:[^\W\d_]\.){2,}|[^\W\d_](?:\.[^\W\d_])+\b|[A-Z]&[A-Z]\b|n't\b|'(?:s|re|ve|ll|d|m)\b"
+    r"|[^\W_]+(?:'[^\W_]+)*|(?<![\w\0])-+|-+(?![\w\0])|``|''|\.{2,}|[^\s\0-]"
+)
+_CONTRACTION = re.compile(
+    r"(do|does|did|is|are|was|were|has|have|had|ca|wo|sha|ai|could|would|should|must|need|might)"
+    r"(n'?t)|(can)(not)|(.+)('(?:s|re|ve|ll|d|m))|(i)(m|ve)|(you|they)(re|ve|ll)|(what|that)(s)"
+)
+_CLIPPED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+_BEFORE_IS = frozenset("it he she that what who where there here how when why let".split())
+_ALSO_NOUNS = frozenset(["back", "will", "can", "might", "inside", "outside", "mine"])
+_LONGEST_PHRASE = 4
+
+
+@dataclass(eq=False, slots=True)
+class Term:
+    start: int
+    end: int
+    text: str
+    # In lower case, without accents, with contractions spelled out.
+    word: str
+    # CONTENT, VALUE, MARK, or a class of grammar.txt.
+    kind: str = CONTENT
+    # The same for a grammar word's equivalents: "because" for "due to".
+    key: str = ""
+    value: Value | None = None
+    index: int = 0
+
+    @property
+    def lexeme(self) -> Lexeme:
+        return lexeme(self.word)
+
+    @property
+    def is_content(self) -> bool:
+        return self.kind in (CONTENT, VALUE)
+
+
+def terms_of(text: str) -> list[Term]:
+    """The terms of a normalised sentence, in order."""
+    terms: list[Term] = []
+    rest = text
+    for value in find_values(text):
+        written = text[value.start : value.end]
+        if written.lower() == "one" and text[: value.start].lower().endswith(("no ", "no-")):
+            continue
+        word = unaccented(written).replace("-", " ")
+        terms.append(Term(value.start, value.end, written, word, VALUE, word, value))
+        rest = rest[: value.start] + "\0" * len(written) + rest[value.end :]
+    terms += (term for token in _TOKEN.finditer(rest) for term in _split(token))
+    terms = list(_with_phrases(sorted(terms, key=lambda term: term.start)))
+    for index, term in enumerate(terms):
+        term.index = index
+        if term.kind == CONTENT:
+            _classify(term, terms)
+    return terms
+
+
+def _split(token: re.Match[str]) -> Iterator[Term]:
+    written, start = token.group(), token.start()
+    parts = _CONTRACTION.fullmatch(written.lower()) if len(written) > 1 else None
+    if not parts or written in ("IM", "CA") or len(written) != len(written.lower()):
+        word = unaccented(written)
+        yield Term(
+            start, token.end(), written, word.replace(".", "") if word[0].isalpha() else word
+        )
+        return
+    stem, ending = (part for part in parts.groups() if part)
+    cut = len(stem)
+    word = _CLIPPED.get(stem, stem) if ending[0] == "n" else unaccented(stem)
+    yield Term(start, start + cut, written[:cut], word)
+    ending = "not" if ending[0] == "n" else "'" + ending.lstrip("'")
+    ending = "is" if ending == "'s" and stem in _BEFORE_IS else ending
+    yield Term(start + cut, token.end(), written[cut:], ending)
+
+
+@cache
+def _phrase_openers() -> frozenset[str]:
+    return frozenset(entry.split()[0] for entry in grammar() if " " in entry)
+
+
+def _with_phrases(terms: list[Term]) -> Iterator[Term]:
+    index = 0
+    while index < len(terms):
+        size = _phrase_length(terms, index) if terms[index].word in _phrase_openers() else 1
+        first, run = terms[index], terms[index : index + size]
+        if size > 1:
+            text, word = (" ".join(getattr(t, field) for t in run) for field in ("text", "word"))
+            first = Term(first.start, run[-1].end, text, word)
+        yield first
+        index += size
+
+
+def _phrase_length(terms: list[Term], index: int) -> int:
+    for size in range(min(_LONGEST_PHRASE, len(terms) - index), 1, -1):
+        phrase = " ".join(term.word for term in terms[index : index + size])
+        if phrase not in grammar():
+            continue
+        before = terms[index - 1] if index else None
+        after = terms[index + size] if index + size < len(terms) else None
+        # These bound a number, and are otherwise ordinary words: "costs more than tea".
+        if phrase in ("more than", "less than", "fewer than", "greater than", "up to"):
+            return size if after and after.value else 1
+        if phrase in ("no longer", "no more") and after and after.word == "than":
+            return 1
+        if phrase == "out of" and before and lexeme(f"{before.word} out").poles:
+            return 1  # "opt out of"
+        if phrase.startswith("or ") and phrase != "or not":
+            return size if before and before.value else 1
+        if phrase == "going to" and after and after.lexeme.usage["v"] < 0.4 and after.word != "be":
+            return 1
+        return size
+    return 1
+
+
+def _classify(term: Term, terms: list[Term]) -> None:
+    term.key = term.word
+    after = terms[term.index + 1] if term.index + 1 < len(terms) else None
+    if term.word in grammar() and not _is_a_name(term, terms, after):
+        term.kind, term.key = grammar()[term.word]
+        before = terms[term.index - 1] if term.index else None
+        if term.word == "no" and after and after.text == "." and term is not terms[-2]:
+            term.kind, term.key = "filler", "number"
+        elif term.word == "her" and (after is None or _is_grammar(after)):
+            term.kind, term.key = "pronoun", "she"
+        elif term.word in _ALSO_NOUNS and before and _opens_noun_phrase(before):
+            term.kind, term.key = CONTENT, term.word
+    elif len(term.word) < 4 and not term.word[0].isalnum() and term.word.isascii():
+        term.kind = CONTENT if term.word in "<>=+*%" else MARK
+    elif term.word[0] in ".-–—…«»•·¿¡。，、":
+        term.kind = MARK
+
+
+def _is_grammar(term: Term) -> bool:
+    return term.word in grammar() or not term.word[0].isalnum()
+
+
+def _opens_noun_phrase(term: Term) -> bool:
+    return term.kind == "possessive" or term.word in ("the", "a", "lower", "upper")
+
+
+def _is_a_name(term: Term, terms: list[Term], after: Term | None) -> bool:
+    """Tell "the US", "WHO" and "plan A" from the pronouns and the article."""
+    if term.word == "a":
+        first = term.index == 0 or terms[term.index - 1].kind == MARK
+        ends = after is None or after.text in ".,;?" or after.word in ("and", "is", "or", "are")
+        capital = term.text == "A" and not first and after is not None
+        return ends or (capital and any(t.text.islower() and len(t.text) > 3 for t in terms))
+    if term.word in ("us", "who", "it", "or", "in", "am") and term.text.isupper():
+        return any(other.text.islower() for other in terms) or "." in term.text
+    # "iPhone 15 Plus"
+    numbered = term.index > 0 and terms[term.index - 1].value is not None
+    return numbered and term.word == "plus" and term.text.istitle()
