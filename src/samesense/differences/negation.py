@@ -53,6 +53,9 @@ def _cues(alignment: Alignment, own: Sentence, other: Sentence) -> list[_Cue]:
         clause = [t for t in own.clause_of(term) if t is not term and _can_be_negated(t)]
         after = [t for t in clause if t.index > term.index]
         before = [t for t in reversed(clause) if t.index < term.index]
+        # In "delivery is not possible", it is the delivery that is denied.
+        if all(t.lexeme.is_in("predicate") and not alignment.match_of(t) for t in after):
+            after = []
         trailing = term.word == "free" and _next_key(own, term) not in ("of", "from")
         cues.append(_Cue(own, term, tuple(before[:1] if trailing else after or before)))
     return cues
@@ -82,7 +85,9 @@ def _negates(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -
         return term.word in ("zero", "0") and not any(t.value for t in alignment.partners(term))
     if term.kind != CONTENT:
         return term.key == "unless"
-    if match and (match.is_opposite or (match.agrees and term.word != "free")):
+    if match and (
+        match.is_opposite or (match.agrees and (term.word != "free" or len(match.a + match.b) > 2))
+    ):
         return False
     if term.word == "non":
         return True

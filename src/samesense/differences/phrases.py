@@ -131,7 +131,9 @@ def _match_set_phrases(alignment: Alignment) -> None:
 
 
 def _is_closed(alignment: Alignment, x: Run, y: Run) -> bool:
-    """Whether no term of either run is already matched outside the other."""
+    """Whether the runs have more to settle, and no term that is matched outside them."""
+    if all(map(alignment.agrees, x + y)):
+        return False
     return all(
         partner in x or partner in y for term in x + y for partner in alignment.partners(term)
     )

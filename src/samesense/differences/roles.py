@@ -106,8 +106,11 @@ def _swap(alignment: Alignment, x: _Block, y: _Block) -> Finding | None:
 
 
 def _reversed_compound(alignment: Alignment, x: _Block, y: _Block) -> Finding | None:
-    """Milk chocolate isn't chocolate milk."""
-    a = alignment.a
+    """Milk chocolate isn't chocolate milk, and "Who called Sam?" isn't "Who did Sam call?"."""
+    a, b = alignment.a, alignment.b
+    asks_who = a.terms[0].key == b.terms[0].key and a.terms[0].key in ("who", "what")
+    if asks_who and (a.terms[1].key == "do") != (b.terms[1].key == "do"):
+        return Finding("role", (*x.a, *y.a), (*y.b, *x.b), 0.7)
     nouns = all(
         t.kind == CONTENT and a.part_of_speech(t) == "n" and not a.name_evidence(t) > 0.2
         for t in x.a + y.a
@@ -146,7 +149,10 @@ def _compares(term: Term) -> bool:
 
 
 def _is_list(middle: Sequence[Term]) -> bool:
-    return all(t.kind in (MARK, "coordinator") or t.key == "nor" for t in (middle[0], middle[-1]))
+    return all(
+        t.kind in (MARK, "coordinator") or t.key in ("nor", "while")
+        for t in (middle[0], middle[-1])
+    )
 
 
 def _is_symmetric(

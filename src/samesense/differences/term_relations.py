@@ -10,6 +10,7 @@ from samesense.text.terms import Term
 from samesense.text.values import Agreement
 
 IDENTICAL = Relation("identical")
+_IDENTIFIER = re.compile(r"[a-z]{2,}[A-Z][a-z]")
 _VALUE_RELATIONS = {
     Agreement.EQUAL: Relation("same value"),
     Agreement.COMPATIBLE: Relation("similar", 0.6),
@@ -31,6 +32,8 @@ def content_relation(alignment: Alignment, x: Term, y: Term) -> Relation | None:
         return IDENTICAL if x.text.casefold() == y.text.casefold() else Relation("spelling")
     if not (x.text + y.text).isascii() and transliterated(x.text) == transliterated(y.text):
         return Relation("spelling")
+    if _IDENTIFIER.match(x.text) and _IDENTIFIER.match(y.text):
+        return None
     relation = relation_between(x.word, y.word)
     if min(alignment.a.name_evidence(x), alignment.b.name_evidence(y)) < 0.8:
         return relation

@@ -22,7 +22,14 @@ class Relation(NamedTuple):
 _NEGATING_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis", "de", "anti", "mis", "a")
 _OPPOSED_PREFIXES = (
     *(("in", "ex"), ("im", "ex"), ("in", "out"), ("in", "de"), ("en", "de"), ("en", "dis")),
-    *(("up", "down"), ("over", "under"), ("hyper", "hypo"), ("pre", "post"), ("on", "off")),
+    *(
+        ("up", "down"),
+        ("over", "under"),
+        ("out", "under"),
+        ("hyper", "hypo"),
+        ("pre", "post"),
+        ("on", "off"),
+    ),
     *(("micro", "macro"), ("inter", "intra"), ("sub", "super"), ("max", "min"), ("pro", "anti")),
     *(
         ("homo", "hetero"),

@@ -14,7 +14,7 @@ CONTENT, VALUE, MARK = "content", "value", "mark"
 
 _TOKEN = re.compile(
     r"(?:[^\W\d_]\.){2,}|[^\W\d_](?:\.[^\W\d_])+\b|[A-Z]&[A-Z]\b|n't\b|'(?:s|re|ve|ll|d|m)\b"
-    r"|[^\W_]+(?:'[^\W_]+)*|(?<![\w\0])-+|-+(?![\w\0])|``|''|\.{2,}|[^\s\0-]"
+    r"|[^\W_]+(?:'[^\W_]+)*|(?<![\w\0])-+|-+(?![\w\0])|[<>!]=|``|''|\.{2,}|[^\s\0-]"
 )
 _CONTRACTION = re.compile(
     r"(do|does|did|is|are|was|were|has|have|had|ca|wo|sha|ai|could|would|should|must|need|might)"
@@ -139,7 +139,7 @@ def _classify(term: Term, terms: list[Term]) -> None:
         elif term.word in _ALSO_NOUNS and before and _opens_noun_phrase(before):
             term.kind, term.key = CONTENT, term.word
     elif len(term.word) < 4 and not term.word[0].isalnum() and term.word.isascii():
-        term.kind = CONTENT if term.word in "<>=+*%" else MARK
+        term.kind = CONTENT if term.word in ("=", "!=", "+", "*", "%") else MARK
     elif term.word[0] in ".-–—…«»•·¿¡。，、":
         term.kind = MARK
 
@@ -156,7 +156,7 @@ def _is_a_name(term: Term, terms: list[Term], after: Term | None) -> bool:
     """Tell "the US", "WHO" and "plan A" from the pronouns and the article."""
     if term.word == "a":
         first = term.index == 0 or terms[term.index - 1].kind == MARK
-        ends = after is None or after.text in ".,;?" or after.word in ("and", "is", "or", "are")
+        ends = after is None or after.text in ".,;?)" or after.word in ("and", "is", "or", "are")
         capital = term.text == "A" and not first and after is not None
         return ends or (capital and any(t.text.islower() and len(t.text) > 3 for t in terms))
     if term.word in ("us", "who", "it", "or", "in", "am") and term.text.isupper():

@@ -25,6 +25,7 @@ _NAMES: dict[str, Fields] = {
     **{name: fields(part_of_day="morning", sun="rise") for name in ("dawn", "sunrise", "daybreak")},
     **{name: fields(part_of_day="evening", sun="set") for name in ("dusk", "sunset", "nightfall")},
     "lunchtime": fields(part_of_day="afternoon", meal="lunch"),
+    **{name: fields(feast=name) for name in ("christmas", "easter", "thanksgiving", "halloween")},
     "today": fields(days_away=0),
     "tonight": fields(days_away=0, part_of_day=_NIGHT),
     "tomorrow": fields(days_away=1),

@@ -15,13 +15,14 @@ from samesense.training.verdict.examples import fitting_examples
 from samesense.training.verdict.fit import fit_verdict
 from samesense.training.verdict.readings import cached_readings
 
-_OPEN_CASES = Path(__file__).parents[4] / "benchmarks" / "verdicts" / "open.tsv"
+_CASES = Path(__file__).parents[4] / "benchmarks" / "verdicts"
+_OPEN_CASES = [_CASES / "open.tsv", _CASES / "probes.tsv"]
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m samesense.training.verdict", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ENTRIES["default"].shipped)
-    parser.add_argument("--cases", nargs="*", type=Path, default=[_OPEN_CASES], help="more pairs")
+    parser.add_argument("--cases", nargs="*", type=Path, default=_OPEN_CASES, help="more pairs")
     parser.add_argument(
         "--plain", action="store_true", help="also refit the verdict of models that have none"
     )

@@ -1,0 +1,115 @@
+"""Each rule by itself, on the word lists alone: no model's weights can hide a broken rule."""
+
+import numpy as np
+import pytest
+
+from samesense.models.reading import Reading
+from samesense.models.verdict import evidence_of
+
+NO_LINKS = Reading(0, [], [], np.zeros((0, 0), dtype=np.float32), linked=True)
+
+CONFLICTS = """
+negation | I can access it. | I cant access it.
+negation | Someone answered. | Nobody answered.
+negation | The drug is safe. | The drug is unsafe.
+negation | The server responded. | The server failed to respond.
+negation | Gum with sugar | Sugar-free gum
+negation | The rule still applies. | The rule no longer applies.
+negation | I told him not to sign. | I didn't tell him to sign.
+negation | Not all tests passed. | No tests passed.
+negation | You don't have to attend. | You must not attend.
+negation | I got the email but not the code. | I got the code but not the email.
+antonym | How do I lock my card? | How do I unlock my card?
+antonym | Turn the volume up. | Turn the volume down.
+antonym | I want to opt in to emails. | I want to opt out of emails.
+antonym | She voted for the bill. | She voted against the bill.
+antonym | He has hyperthyroidism. | He has hypothyroidism.
+antonym | Order at least 10. | Order at most 10.
+antonym | The shop is not open. | The shop is not closed.
+antonym | Lead is denser than iron. | Lead is less dense than iron.
+quantity | Flour, 2 kg bag | Flour, 2 lb bag
+quantity | I want 3 shirts and 2 ties. | I want 2 shirts and 3 ties.
+quantity | Take a tablet. | Take three tablets.
+quantity | All users were affected. | Some users were affected.
+time | The lease ends on 3 June. | The lease ends on 4 June.
+time | The order has shipped. | The order will ship.
+name | Iran rejects the deal | Iraq rejects the deal
+name | Ask Mr Brown. | Ask Mr Green.
+name | It needs Python 3.10. | It needs Python 3.1.
+name | Take vitamin C. | Take vitamin D.
+name | Aid for North Korea | Aid for South Korea
+category | She bought a red coat. | She bought a blue coat.
+category | See a cardiologist. | See a dermatologist.
+category | You must reply. | You may reply.
+role | The tenant sued the landlord. | The landlord sued the tenant.
+role | The dog bit the man. | The dog was bitten by the man.
+role | Flights from Oslo to Rome | Flights to Oslo from Rome
+role | I owe you money. | You owe me money.
+role | Python is faster than Java. | Java is faster than Python.
+role | It rained, so we left. | It rained because we left.
+role | If it beeps, it is full. | If it is full, it beeps.
+role | Tom is Ann's father. | Ann is Tom's father.
+"""
+HARMLESS = """
+He did not pass the exam. | He failed the exam.
+The door isn't locked. | The door is unlocked.
+It is not only cheap but also good. | It is cheap and good.
+I didn't see anybody. | I saw nobody.
+I don't think it works. | I think it doesn't work.
+It is not impossible. | It is possible.
+No more than 5 guests may come. | At most five guests may come.
+The printer isn't working. | The printer is broken.
+Port 80 serves HTTP and port 443 serves HTTPS. | Port 443 serves HTTPS and port 80 serves HTTP.
+Clause 6 conflicts with clause 14. | Clause 14 conflicts with clause 6.
+The UN met in Zürich. | The United Nations met in Zurich.
+Müller signed. | Mueller signed.
+Initialise the colour palette. | Initialize the color palette.
+The tenant sued the landlord. | The landlord was sued by the tenant.
+Flights from Oslo to Rome | Flights to Rome from Oslo
+Tea, cake and jam are served. | Jam, tea and cake are served.
+Elena married Victor. | Victor married Elena.
+Java is slower than Python. | Python is faster than Java.
+Ann lent Bo a pen. | Bo borrowed a pen from Ann.
+It rained, so we left. | We left because it rained.
+Eat before you swim. | Swim after you eat.
+"""
+
+
+def rows(table):
+    return [tuple(line.split(" | ")) for line in table.strip().split("\n")]
+
+
+@pytest.mark.parametrize(("kind", "a", "b"), rows(CONFLICTS))
+def test_a_conflict_is_found_and_named_in_either_order(kind, a, b):
+    for pair in ((a, b), (b, a)):
+        leading = evidence_of(*pair, NO_LINKS).findings[0]
+        assert leading.kind == kind
+        assert leading.strength >= 0.5
+
+
+@pytest.mark.parametrize(("a", "b"), rows(HARMLESS))
+def test_a_look_alike_is_no_conflict(a, b):
+    assert evidence_of(a, b, NO_LINKS).findings == []
+    assert evidence_of(b, a, NO_LINKS).findings == []
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "relation"),
+    [
+        ("she walks", "she walked", "inflection"),
+        ("the sofa", "the couch", "synonym"),
+        ("will step down", "will resign", "synonym"),
+        ("two kilos", "2000 g", "same value"),
+        ("the FBI", "the Federal Bureau of Investigation", "acronym"),
+        ("the data set", "the dataset", "spelling"),
+        ("the poodle", "the dog", "broader"),
+        ("the dog", "the poodle", "narrower"),
+        ("prices rose", "prices fell", "opposite"),
+    ],
+)
+def test_links_have_their_relation(a, b, relation):
+    assert evidence_of(a, b, NO_LINKS).alignment.matches[-1].relation.name == relation
+
+
+def test_a_negation_in_an_added_clause_contradicts_nothing():
+    assert evidence_of("I paid.", "I paid, but the courier never came.", NO_LINKS).findings == []
