@@ -25,6 +25,7 @@ benchmark: .venv-dev/installed
 
 model: .venv-dev/installed
 	$(DEV)/python -m samesense.training.neural src/samesense/models/neural/default
+	$(DEV)/python -m samesense.training.verdict
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

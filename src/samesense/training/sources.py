@@ -51,7 +51,7 @@ def _sts() -> Iterator[SourcePair]:
                     yield SourcePair(source, row, a, b, label, gold)
 
 
-def _records(path: Path, *, quoted: bool = True) -> Iterator[dict[str, str]]:
+def records(path: Path, *, quoted: bool = True) -> Iterator[dict[str, str]]:
     text = path.read_bytes().decode("utf-8")
     if path.suffix == ".jsonl":
         return (json.loads(line) for line in text.split("\n") if line.strip())
@@ -70,7 +70,7 @@ def _untokenised(text: str) -> str:
 
 
 def _paws() -> Iterator[SourcePair]:
-    for row, record in enumerate(_records(data_file("paws-wiki/dev.tsv"), quoted=False)):
+    for row, record in enumerate(records(data_file("paws-wiki/dev.tsv"), quoted=False)):
         a, b = _untokenised(record["sentence1"]), _untokenised(record["sentence2"])
         yield SourcePair("paws", row, a, b, "same" if record["label"] == "1" else "different")
 
@@ -78,7 +78,7 @@ def _paws() -> Iterator[SourcePair]:
 def _cannot() -> Iterator[SourcePair]:
     for file in files_under("cannot-parts"):
         path = file.fetch()
-        for row, record in enumerate(_records(path)):
+        for row, record in enumerate(records(path)):
             a, b = record["sentence"], record["negated"]
             yield SourcePair(f"cannot/{path.stem}", row, a, b, "contradiction")
 
@@ -89,7 +89,7 @@ def _inference() -> Iterator[SourcePair]:
             if not file.name.endswith((".csv", ".tsv", ".jsonl")):
                 continue
             source = f"inference/{file.name.rpartition('.')[0]}"
-            for row, record in enumerate(_records(file.fetch())):
+            for row, record in enumerate(records(file.fetch())):
                 a = record.get("premise") or record.get("sentence1")
                 b = record.get("hypothesis") or record.get("sentence2")
                 # Pairs on which the annotators didn't agree have no label.
@@ -102,7 +102,7 @@ def _rewordings() -> Iterator[SourcePair]:
     """Our own model-labelled families: a text, two rewordings, a conflict and a related text."""
     for path in sorted(_REWORDINGS.glob("*.tsv")):
         source = f"rewordings/{path.stem}"
-        for row, family in enumerate(_records(path, quoted=False)):
+        for row, family in enumerate(records(path, quoted=False)):
             for a, b, label in (
                 ("original", "close", "same"),
                 ("original", "free", "same"),

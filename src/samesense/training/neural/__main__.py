@@ -17,10 +17,9 @@ def main() -> None:
     logging.getLogger("samesense").setLevel(logging.INFO)
     try:
         require_extra("train", "Training")
-        from samesense.training.neural.fit import Schedule
         from samesense.training.neural.recipe import train_default
 
-        train_default(home() / "work" / "default", Schedule()).write(folder)
+        train_default(home() / "work" / "default").write(folder)
     except SamesenseError as error:
         parser.exit(2, f"{error}\n")
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from samesense.models.inputs import Pair
+from samesense.training.neural.spellings import in_words
 
 Edit = Callable[[str, random.Random], str | None]
 
@@ -22,7 +23,6 @@ _CONTRACTIONS = {
     "we're": "we are",
     "you're": "you are",
 }
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _AUXILIARY = re.compile(r"(?<=\w )(?:is|are|was|were|will|should|must)(?= (?!not|no|never)\w)")
 _COORDINATED = re.compile(
     r"\b([a-z]{4,}s|[A-Z][a-z]{3,}) (and|or) ([a-z]{4,}s|[A-Z][a-z]{3,})(?=[.?,])"
@@ -53,7 +53,7 @@ def _contraction(text: str, rng: random.Random) -> str | None:
 
 
 def _number_in_words(text: str, rng: random.Random) -> str | None:
-    return re.sub(r"(?<= )([2-9]|1[0-2])(?= [a-z])", lambda n: _NUMBER_WORDS[int(n[0])], text)
+    return re.sub(r"(?<= )([2-9]|1[0-2])(?= [a-z])", lambda n: in_words(int(n[0])), text)
 
 
 def _list_order(text: str, rng: random.Random) -> str | None:

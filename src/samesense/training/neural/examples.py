@@ -8,6 +8,7 @@ from samesense.models.inputs import Pair
 from samesense.text.normalise import normalise
 from samesense.training import splits
 from samesense.training.neural.edits import CONFLICTING, HARMLESS, edited, neighbours
+from samesense.training.neural.frames import role_pairs, value_pairs
 from samesense.training.sources import SourcePair
 
 # MSRpar is non-commercial. The machine-translation sets are nearly all rated high, garbled or not.
@@ -30,6 +31,8 @@ _QUOTAS = {
 _UNSCORED_QUOTA = 2600
 _EDITS_OF_EACH_KIND = 220
 _UNRELATED_PAIRS = 500
+_CONTRAST_REPEATS = 2
+_REHEARSED_SHARE = 0.35
 # Longer inference pairs cost more to train on than they teach.
 _MAX_INFERENCE_CHARACTERS = 300
 
@@ -62,15 +65,22 @@ def training_examples(
 ) -> list[Example]:
     rng = random.Random(seed)
     train = [pair for pair in splits.pairs("train") if not pair.source.startswith(_LEFT_OUT)]
-    reserved = splits.reserved_sentences()
-    chosen = [
-        pair
-        for pair in (*_within_quotas(train, rng), *_generated(train, rng))
-        if reserved.isdisjoint(splits.sentence_keys([(pair.a, pair.b)]))
-    ]
+    chosen = _unreserved([*_within_quotas(train, rng), *_generated(train, rng)])
     taught = [(pair.a, pair.b) for pair in chosen if _fixed_score(pair) is None]
     opinions = dict(zip(taught, teacher(taught), strict=True))
     return [_example(pair, opinions) for pair in chosen]
+
+
+def contrast_examples(broad: Sequence[Example], seed: int) -> list[Example]:
+    """Swapped roles and changed values, among enough of `broad` that the rest isn't forgotten."""
+    rng = random.Random(seed)
+    contrasts = [_example(pair, {}) for pair in _unreserved([*role_pairs(), *value_pairs(rng)])]
+    return _CONTRAST_REPEATS * contrasts + rng.sample(broad, round(_REHEARSED_SHARE * len(broad)))
+
+
+def _unreserved(pairs: Sequence[SourcePair]) -> list[SourcePair]:
+    reserved = splits.reserved_sentences()
+    return [pair for pair in pairs if reserved.isdisjoint(splits.sentence_keys([(pair.a, pair.b)]))]
 
 
 def _within_quotas(train: Sequence[SourcePair], rng: random.Random) -> Iterator[SourcePair]:

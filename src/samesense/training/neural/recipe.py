@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from samesense.models.neural.model import GRAPH_FILE, KIND, OUTPUTS, TOKENIZER_FILE
 from samesense.models.saved import SavedModel
-from samesense.training.neural.examples import Example, training_examples
+from samesense.training.neural.examples import Example, contrast_examples, training_examples
 from samesense.training.neural.fit import Schedule, fit, tensors
 from samesense.training.neural.network import JointNetwork
 from samesense.training.neural.onnx_export import export_int8
@@ -18,16 +18,22 @@ from samesense.training.neural.teacher import TEACHER, teacher_scores
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
+_BROAD = Schedule()
+# The broad stage leaves swapped roles scoring as high as rewordings, so a second one drills them.
+_CONTRAST = Schedule(epochs=1, seed=1)
 
-def train_default(work: Path, schedule: Schedule) -> SavedModel:
+
+def train_default(work: Path) -> SavedModel:
     """Teacher scores and checkpoints are kept in `work`, so a second call resumes the first."""
     work.mkdir(parents=True, exist_ok=True)
     teacher = partial(teacher_scores, cache=work / "teacher-scores.txt")
-    examples = training_examples(teacher, schedule.seed)
-    torch.manual_seed(schedule.seed)
+    examples = training_examples(teacher, _BROAD.seed)
+    torch.manual_seed(_BROAD.seed)
     network, tokenizer = load_base()
-    fit(network, tokenizer, examples, schedule, work)
-    return exported(network, tokenizer, examples)
+    fit(network, tokenizer, examples, _BROAD, work)
+    contrasts = contrast_examples(examples, _CONTRAST.seed)
+    fit(network, tokenizer, contrasts, _CONTRAST, work)
+    return exported(network, tokenizer, examples + contrasts)
 
 
 def load_base() -> tuple[JointNetwork, Tokenizer]:
@@ -50,7 +56,7 @@ def exported(
             GRAPH_FILE: export_int8(network, inputs, OUTPUTS, axes),
             TOKENIZER_FILE: tokenizer.to_str().encode(),
         },
-        settings={"teachers": [TEACHER], "training_pairs": len(examples)},
+        settings={"teachers": [TEACHER], "training_pairs": len({(e.a, e.b) for e in examples})},
         base_model=BASE_MODEL,
         training_sets=tuple(sorted({example.source for example in examples})),
     )
