@@ -2,7 +2,7 @@
 
 from samesense.differences.alignment import Alignment, Finding
 from samesense.differences.antonyms import find_antonyms
-from samesense.differences.categories import find_categories
+from samesense.differences.categories import find_categories, find_other_question
 from samesense.differences.names import find_names
 from samesense.differences.negation import find_negations
 from samesense.differences.roles import find_roles
@@ -18,6 +18,7 @@ _FINDERS = (
     find_value_conflicts,
     find_names,
     find_categories,
+    find_other_question,
 )
 
 

@@ -28,10 +28,11 @@ _Judge = Callable[[Alignment, Term, Term], tuple[float, Relation] | None]
 _UNSTATED_SIMILARITY = 0.35
 _SUPPORT_WEIGHT = 0.2
 _RELATED_MERIT = 0.62
+_LAST_WORDS_MERIT = 0.35
 _LEXICAL_MERIT = 0.7
 _GRAMMAR_MERIT = 0.78
 # Far-fetched pairs aren't worth a look in WordNet.
-_LOOKUP_MERIT = 0.15
+_LOOKUP_MERIT = 0.33
 
 
 def align(
@@ -57,6 +58,7 @@ def align(
     _match_copies(alignment, content=False)
     _match(alignment, _by_place, lambda term: term.kind != MARK)
     _match_copies(alignment, content=False)
+    _match_last_words(alignment)
     return alignment
 
 
@@ -121,6 +123,18 @@ def _match_copies(alignment: Alignment, *, content: bool) -> None:
     _take_best(alignment, candidates)
 
 
+def _match_last_words(alignment: Alignment) -> None:
+    """If one full word is left on each side of two like sentences, each replaces the other."""
+    left_a, left_b = (
+        [t for t in alignment.unmatched(own) if t.is_content and own.weight(t) == 1]
+        for own, _ in alignment.sides
+    )
+    if len(left_a) == len(left_b) == 1 and any(m.a[0].is_content for m in alignment.matches):
+        x, y = left_a[0], left_b[0]
+        if x.kind == y.kind == CONTENT and _merit(alignment, x, y) >= _LAST_WORDS_MERIT:
+            alignment.join(left_a, left_b, content_relation(alignment, x, y) or RELATED)
+
+
 def _shared_context(alignment: Alignment, x: Term, y: Term) -> float:
     """A bonus for each neighbour, up to three deep, that is the same word on both sides."""
     bonus = 0.0
@@ -153,12 +167,13 @@ def _equal_values(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relati
 
 
 def _by_lexicon(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] | None:
-    if alignment.similarity[x.index][y.index] < _LOOKUP_MERIT and not alignment.support(x, y):
+    merit = _merit(alignment, x, y)
+    if merit < _LOOKUP_MERIT and x.word[:3] != y.word[:3]:
         return None
     if not (relation := content_relation(alignment, x, y)):
         return None
     weight = 0.8 if relation.name in ("inflection", "spelling", "derivation") else 0.45
-    merit = _merit(alignment, x, y) + weight * relation.trust
+    merit += weight * relation.trust
     return (merit, relation) if merit >= _LEXICAL_MERIT else None
 
 
@@ -170,19 +185,20 @@ def _by_place(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] 
         return (merit, relation) if merit >= _RELATED_MERIT else None
     if x.is_content and y.is_content:
         merit = _merit(alignment, x, y) - 0.1 * (x.kind != y.kind)
-        relation = mixed_relation(x, y) if x.kind != y.kind else None
+        mixed = x.kind != y.kind and merit >= _LOOKUP_MERIT
+        relation = mixed_relation(x, y) if mixed else None
         if merit >= _RELATED_MERIT or alignment.support(x, y) == 2 or relation:
             return merit + 0.3 * bool(relation), relation or RELATED
+        return None
+    merit = _merit(alignment, x, y)
+    if merit + 0.2 < _GRAMMAR_MERIT:
         return None
     if relation := grammar_relation(x, y):
         if _is_particle(alignment, alignment.a, x, y) or _is_particle(alignment, alignment.b, y, x):
             return None
-        merit = _merit(alignment, x, y) + 0.2
-        return (merit, relation) if merit >= _GRAMMAR_MERIT else None
-    if x.kind == y.kind and alignment.support(x, y) >= 1.5:
-        merit = _merit(alignment, x, y) - 0.1
-        return (merit, RELATED) if merit >= _GRAMMAR_MERIT else None
-    return None
+        return merit + 0.2, relation
+    in_one_slot = x.kind == y.kind and alignment.support(x, y) >= 1.5
+    return (merit - 0.1, RELATED) if in_one_slot and merit - 0.1 >= _GRAMMAR_MERIT else None
 
 
 def _is_particle(alignment: Alignment, sentence: Sentence, term: Term, word: Term) -> bool:

@@ -1,7 +1,8 @@
 """Which terms of two sentences are counterparts, and what the finders ask about that."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from samesense.lexicon.relations import Relation
 from samesense.text.analysis import Sentence
@@ -55,11 +56,22 @@ class Finding:
     exact: bool = False
 
 
+class _Slot(NamedTuple):
+    """What lies to one side of a term."""
+
+    # 1 at the sentence's edge, less at a clause's, else 0.
+    edge: float
+    # The match of the very next term, and of the nearest content word that has one.
+    neighbour: Match | None
+    anchor: Match | None
+
+
 class Alignment:
     def __init__(self, a: Sentence, b: Sentence, similarity: Sequence[Sequence[float]]) -> None:
         self.a, self.b = a, b
         self.similarity = similarity
         self._matches: dict[Term, Match] = {}
+        self._slots: dict[tuple[Term, int], _Slot] = {}
         #: Terms whose difference another one cancels: "not" and "pass", against "fail".
         self.cancelled: set[Term] = set()
 
@@ -77,6 +89,7 @@ class Alignment:
         similarity = max(self.similarity[x.index][y.index] for x in a for y in b)
         match = Match(tuple(a), tuple(b), relation, similarity)
         self._matches.update(dict.fromkeys([*a, *b], match))
+        self._slots.clear()
 
     def match_of(self, term: Term | None) -> Match | None:
         return self._matches.get(term) if term else None
@@ -113,20 +126,23 @@ class Alignment:
         return min(1, 0.6 + 0.3 * (left + right))
 
     def _side_support(self, x: Term, y: Term, step: int) -> float:
-        near_a, near_b = list(_outwards(self.a, x, step)), list(_outwards(self.b, y, step))
-        ends = [not near or near[0].kind == MARK for near in (near_a, near_b)]
-        if all(ends):
-            return 1 if len(near_a) < 2 and len(near_b) < 2 else 0.6
-        if near_a and near_b and self.are_matched(near_a[0], near_b[0]):
+        slot_a, slot_b = self._slot(self.a, x, step), self._slot(self.b, y, step)
+        if slot_a.edge and slot_b.edge:
+            return min(slot_a.edge, slot_b.edge)
+        if slot_a.neighbour and slot_a.neighbour is slot_b.neighbour:
             return 1
-        anchors = [
-            next((t for t in near if t.is_content and t in self._matches), None)
-            for near in (near_a, near_b)
-        ]
-        return 0.5 if self.are_matched(*anchors) else 0
+        return 0.5 if slot_a.anchor and slot_a.anchor is slot_b.anchor else 0
 
-
-def _outwards(sentence: Sentence, term: Term, step: int) -> Iterator[Term]:
-    for index in range(term.index + step, term.index + step * (_REACH + 1), step):
-        if (other := sentence.at(index)) and other.kind not in _SKIPPED:
-            yield other
+    def _slot(self, sentence: Sentence, term: Term, step: int) -> _Slot:
+        if (term, step) not in self._slots:
+            start = term.index + 1 if step > 0 else max(0, term.index - _REACH)
+            stop = start + _REACH if step > 0 else term.index
+            near = [t for t in sentence.terms[start:stop][::step] if t.kind not in _SKIPPED]
+            at_edge = not near or near[0].kind == MARK
+            anchors = (self._matches.get(t) for t in near if t.is_content)
+            self._slots[term, step] = _Slot(
+                edge=at_edge * (1 if len(near) < 2 else 0.6),
+                neighbour=self._matches.get(near[0]) if near else None,
+                anchor=next(filter(None, anchors), None),
+            )
+        return self._slots[term, step]

@@ -26,7 +26,7 @@ def find_antonyms(alignment: Alignment) -> Iterator[Finding]:
             after = own.at(term.index + 1)
             lessens = term.key in ("less", "least") and term not in alignment.cancelled
             # "less dense" against "denser"
-            if lessens and after and after.is_content and alignment.agrees(after):
+            if lessens and after and after.is_content and _is_like(alignment.match_of(after)):
                 there = alignment.partners(after)
                 yield alignment.finding("antonym", own, [term, after], there, 0.9)
 
@@ -42,3 +42,7 @@ def _has_other_subject(alignment: Alignment, match: Match) -> bool:
     ]
     same_subject = subjects == [None, None] or alignment.are_matched(*subjects)
     return not same_subject or a.is_passive(x) != b.is_passive(y)
+
+
+def _is_like(match: Match | None) -> bool:
+    return match is not None and (match.agrees or match.relation.name == "similar")

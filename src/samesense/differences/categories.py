@@ -17,10 +17,17 @@ def find_categories(alignment: Alignment) -> Iterator[Finding]:
         if match.agrees or x in alignment.cancelled or name_clash(alignment, match):
             continue
         placing = alignment.placing(match)
-        if match.relation.name == "contrast":
+        if match.relation.name == "contrast" and x.kind != "question":
             kind, _ = operator_clashes().get((x.key, y.key), ("category", 0))
             yield Finding(kind, match.a, match.b, match.relation.trust * placing)
-        elif match.relation.name == "related" and x.kind == y.kind == CONTENT and placing == 1:
+        elif match.relation.name == "related" and x.kind == y.kind == CONTENT and placing >= 0.9:
             nouns = alignment.a.part_of_speech(x) == alignment.b.part_of_speech(y) == "n"
             if nouns and alignment.a.weight(x) == alignment.b.weight(y) == 1:
                 yield Finding("category", match.a, match.b, _UNLISTED)
+
+
+def find_other_question(alignment: Alignment) -> Iterator[Finding]:
+    """When and where don't disagree, but neither do they ask the same."""
+    x, y = alignment.a.question_word, alignment.b.question_word
+    if x and y and (clash := operator_clashes().get((x.key, y.key))):
+        yield Finding(clash[0], (x,), (y,), clash[1])

@@ -70,7 +70,7 @@ def find_changed_agents(alignment: Alignment) -> Iterator[Finding]:
             is_object = target.index > active.index and not (
                 marker and marker.key in ("by", "of", "from")
             )
-            if is_object and other.part_of_speech(active) == "v":
+            if is_object and (active.word.endswith("ed") or other.part_of_speech(active) == "v"):
                 here = (alignment.partners(subject)[0], verb, by, agent)
                 strength = 1 if match.agrees else 0.5
                 yield alignment.finding("role", own, here, (subject, active, target), strength)

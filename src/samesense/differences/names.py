@@ -14,7 +14,7 @@ def find_names(alignment: Alignment) -> Iterator[Finding]:
             yield Finding("name", a, b, strength)
     # Two names may be too unlike, and too far apart, to have been matched.
     left_a, left_b = (
-        [t for t in own.terms if not _is_settled(alignment, t) and _is_foreign(t, own, other)]
+        [t for t in own.terms if _is_foreign(t, own, other) and not _is_settled(alignment, own, t)]
         for own, other in alignment.sides
     )
     if left_a and left_b:
@@ -22,7 +22,7 @@ def find_names(alignment: Alignment) -> Iterator[Finding]:
             _whole(alignment, alignment.a, left_a[:1]),
             _whole(alignment, alignment.b, left_b[:1]),
         )
-        yield Finding("name", a, b, 0.7)
+        yield Finding("name", a, b, 0.9 if alignment.support(a[0], b[0]) >= 1 else 0.6)
 
 
 def name_clash(alignment: Alignment, match: Match) -> float:
@@ -49,7 +49,10 @@ def _evidence(sentence: Sentence, term: Term) -> float:
     return sentence.name_evidence(term)
 
 
-def _is_settled(alignment: Alignment, term: Term) -> bool:
+def _is_settled(alignment: Alignment, sentence: Sentence, term: Term) -> bool:
+    beside = (sentence.at(term.index + step) for step in (-1, 1))
+    if any(t and alignment.agrees(t) and _evidence(sentence, t) >= 0.8 for t in beside):
+        return True  # It only makes a shared name fuller: "Barack" in "Barack Obama".
     match = alignment.match_of(term)
     return match is not None and (
         match.relation.name != "related" or name_clash(alignment, match) > 0
@@ -57,7 +60,10 @@ def _is_settled(alignment: Alignment, term: Term) -> bool:
 
 
 def _is_foreign(term: Term, own: Sentence, other: Sentence) -> bool:
-    return _evidence(own, term) >= 0.8 and all(term.word != each.word for each in other.terms)
+    capitals = term.value is not None or not term.text.islower()
+    return (
+        capitals and _evidence(own, term) >= 0.8 and term.word not in (t.word for t in other.terms)
+    )
 
 
 def _whole(

@@ -50,7 +50,10 @@ def _cues(alignment: Alignment, own: Sentence, other: Sentence) -> list[_Cue]:
             continue
         if term.key == "nor" and cues:
             continue
-        clause = [t for t in own.clause_of(term) if t is not term and _can_be_negated(t)]
+        # "Not because" reaches into the clause that it opens.
+        following = own.at(term.index + 1)
+        anchor = following if following and following.key in ("because", "if") else term
+        clause = [t for t in own.clause_of(anchor) if t is not term and _can_be_negated(t)]
         after = [t for t in clause if t.index > term.index]
         before = [t for t in reversed(clause) if t.index < term.index]
         # In "delivery is not possible", it is the delivery that is denied.
@@ -117,8 +120,8 @@ def _overlap(alignment: Alignment, x: _Cue, y: _Cue) -> float:
 
 def _reach_differs(alignment: Alignment, x: _Cue, y: _Cue) -> float:
     """Whether both negate, but not the same thing: "need not" and "must not"."""
-    if x.term.key in ("rarely", "hardly") and y.term.key in _TOTAL:
-        return 0.5
+    if x.term.key in ("rarely", "hardly") and (y.term.key in _TOTAL or y.term.key == "not"):
+        return 0.6
     if not x.focus or x.term.key not in _PLAIN:
         return 0
     if x.focus.key in ("all", "always") and y.term.key in _TOTAL:

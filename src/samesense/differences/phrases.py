@@ -7,13 +7,15 @@ from samesense.differences.alignment import Alignment
 from samesense.lexicon.lexemes import lexeme
 from samesense.lexicon.relations import Relation, relation_between
 from samesense.text.analysis import Sentence
-from samesense.text.terms import CONTENT, MARK, Term
+from samesense.text.terms import CONTENT, MARK, VALUE, Term
 
 Run = tuple[Term, ...]
 #: Groups of equivalent phrases, each phrase as its terms' words.
 Aliases = Sequence[Sequence[tuple[str, ...]]]
 
 _LONGEST_PHRASE = 4
+_OPENERS = (CONTENT, VALUE, "preposition", "relation", "negator")
+_LOOKUP_SIMILARITY = 0.2
 _PARTICLES = frozenset(["on", "off", "up", "down", "out", "in", "back", "away"])
 _PHRASE_RELATIONS = ("synonym", "opposite", "contrast")
 
@@ -86,7 +88,8 @@ def _spelled_out(term: Term, own: Sentence, other: Sentence) -> Iterator[Run]:
             if after and name.text.startswith(written) and surname.word == after.word:
                 yield (name,)
         return
-    if sum(map(str.isupper, written)) < 2 and (term.value or term.lexeme.is_known):
+    capitals = sum(map(str.isupper, written)) >= 2
+    if not capitals and (term.value or len(written) > 4):
         return
     letters = written.lower().replace(".", "").replace("&", "")
     for first in other.terms:
@@ -97,7 +100,7 @@ def _spelled_out(term: Term, own: Sentence, other: Sentence) -> Iterator[Run]:
                     rest = rest[1:]
                 elif last.is_content or last.kind == MARK:
                     rest = "?"
-            if not rest and last is not first:
+            if not rest and last is not first and (capitals or not term.lexeme.is_known):
                 yield tuple(other.terms[first.index : last.index + 1])
             if rest in ("", "?"):
                 break
@@ -118,10 +121,12 @@ def _match_set_phrases(alignment: Alignment) -> None:
     pairs += [(x, y) for x in words_a for y in phrases_b]
     candidates = []
     for x, y in pairs:
-        if _is_closed(alignment, x, y) and (relation := relation_between(_words(x), _words(y))):
+        likeness = max(alignment.similarity[p.index][q.index] for p in x for q in y)
+        if likeness < _LOOKUP_SIMILARITY or not _is_closed(alignment, x, y):
+            continue
+        if relation := relation_between(_words(x), _words(y)):
             least = 0.9 if relation.name == "synonym" else 1
             if relation.name in _PHRASE_RELATIONS and relation.trust >= least:
-                likeness = max(alignment.similarity[p.index][q.index] for p in x for q in y)
                 candidates.append((len(x + y) + likeness, x, y, relation))
     taken: set[Term] = set()
     for _, x, y, relation in sorted(candidates, key=lambda candidate: -candidate[0]):
@@ -146,7 +151,9 @@ def _set_phrases(alignment: Alignment, sentence: Sentence) -> Iterator[Run]:
     shared = {term.word for term in other.terms}
     for first, second in pairwise(terms):
         near = terms[first.index : first.index + _LONGEST_PHRASE + 2]
-        if first.kind == MARK or all(term.word in shared for term in near):
+        if first.kind not in _OPENERS or all(term.word in shared for term in near):
+            continue
+        if first.word in shared and second.word in shared and first.kind != CONTENT:
             continue
         head, *tail = first.word.split() or [""]
         following = lexeme(head).continuations

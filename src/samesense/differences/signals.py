@@ -34,6 +34,9 @@ def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, f
         for m in loose
         if "v" not in (alignment.a.part_of_speech(m.a[0]), alignment.b.part_of_speech(m.b[0]))
     )
+    relations = {match.relation.name for match in alignment.matches}
+    settled = bool(alignment.cancelled or relations & {"same value", "acronym", "alias"})
+    one_question = alignment.a.is_question != alignment.b.is_question
     # A difference tells most when everything else agrees.
     otherwise_alike = math.exp(-signals["most_unexplained"])
     return signals | {
@@ -46,9 +49,16 @@ def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, f
         "substituted_nouns": min(nouns, _PLENTY),
         "substitutions": min(len(loose), _PLENTY),
         "surplus": signals["most_alone"] - signals["least_alone"],
+        # One text is the other and more.
+        "addition": signals["most_covered"] ** 4 * (1 - signals["least_covered"]),
+        # Spellings of a value, acronyms and cancelled negations, which mislead a model.
+        "settled": (strongest == 0) * float(settled) * math.exp(-signals["most_missing"]),
+        "ambiguous": float("ambiguous value" in relations),
         "cancelled": float(bool(alignment.cancelled)),
         "reordering": _reordering(alignment),
-        "one_question": float(alignment.a.is_question != alignment.b.is_question),
+        "added_item": signals["most_items"] * math.exp(-2 * signals["least_missing"]),
+        "one_question": float(one_question),
+        "only_questioned": one_question * math.exp(-2 * signals["most_missing"]),
     }
 
 
@@ -62,7 +72,8 @@ def _side(
     particular = (
         amount
         for term, amount in lacking
-        if term not in claimed and (term.value or own.name_evidence(term) >= 0.8)
+        if term not in claimed
+        and (term.value or (term.text[0].isupper() and own.name_evidence(term) >= 0.8))
     )
     operators = (amount for term, amount in alone if term.kind != CONTENT and not term.value)
     return {
@@ -72,8 +83,24 @@ def _side(
         "alone": min(sum(amount for _, amount in alone), _PLENTY),
         "unexplained": min(sum(a for term, a in lacking if term not in claimed), _PLENTY),
         "particulars": min(sum(particular), 2),
+        "items": float(any(_is_added_item(alignment, own, term) for term, n in alone if n == 1)),
         "operators": min(sum(operators), 1),
     }
+
+
+def _is_added_item(alignment: Alignment, sentence: Sentence, term: Term) -> bool:
+    """One more item ("the logs and the backups"), or a new head noun ("sofa cleaner")."""
+    before = next(sentence.leftwards(term, skipping=("determiner", "possessive")), None)
+    if before is None or before.kind == "coordinator":
+        return before is not None and not alignment.match_of(before)
+    compound = before.index == term.index - 1 and before.kind == term.kind == CONTENT
+    return (
+        compound
+        and alignment.agrees(before)
+        and sentence.part_of_speech(before) == "n"
+        and term.lexeme.usage["n"] > 0.3
+        and not any(later.is_content for later in sentence.terms[term.index + 1 :][:1])
+    )
 
 
 def _reordering(alignment: Alignment) -> float:

@@ -47,11 +47,10 @@ def content_relation(alignment: Alignment, x: Term, y: Term) -> Relation | None:
 
 def mixed_relation(x: Term, y: Term) -> Relation | None:
     """For a value and a word: first and last, Node.js and NodeJS, COVID-19 and Covid."""
-    letters_x, letters_y = ("".join(filter(str.isalpha, term.word)) for term in (x, y))
-    if letters_x == letters_y:
-        return (
-            Relation("similar", 0.6) if re.search(r"\d", x.word + y.word) else Relation("spelling")
-        )
+    if x.word.replace(".", "") == y.word.replace(".", ""):
+        return Relation("spelling")
+    if re.sub(r"[\d ]", "", x.word) == re.sub(r"[\d ]", "", y.word):
+        return Relation("similar", 0.6)
     relation = relation_between(x.word, y.word)
     return relation if relation and relation.trust >= 0.9 else None
 

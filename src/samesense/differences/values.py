@@ -27,7 +27,8 @@ def _unequal(alignment: Alignment) -> Iterator[Finding]:
             continue
         # "The blue one" and "at first" are values only by their looks.
         doubtful = x.soft != y.soft and alignment.placing(match) < 0.9
-        if isinstance(x, Quantity) and isinstance(y, Quantity):
+        both_bare = x.is_bare_number and y.is_bare_number
+        if isinstance(x, Quantity) and isinstance(y, Quantity) and not both_bare:
             doubtful |= x.dimension != y.dimension and alignment.placing(match) < 0.9
             doubtful |= (x.soft or y.soft) and x.dimension != y.dimension
         exact = not (doubtful or x.soft or y.soft)
@@ -67,13 +68,8 @@ def _reassigned(alignment: Alignment) -> Iterator[Finding]:
     for x in alignment.a.terms:
         if not (isinstance(x.value, Quantity) and alignment.agrees(x)):
             continue
-        label = alignment.a.at(x.index - 1)
         words = [word for word in _counted(alignment.a, x) if alignment.agrees(word)]
-        if not words or (
-            label
-            and alignment.are_matched(label, _before(alignment, x))
-            and _labels(alignment.a, label)
-        ):
+        if not words or _is_label(alignment, x):
             continue
         counterparts = [alignment.partners(word)[0] for word in words]
         counters = [_counter(alignment.b, word) for word in counterparts]
@@ -82,13 +78,11 @@ def _reassigned(alignment: Alignment) -> Iterator[Finding]:
             yield Finding("quantity", (x, words[0]), (y, counterparts[0]), 1)
 
 
-def _before(alignment: Alignment, number: Term) -> Term | None:
-    return alignment.b.at(alignment.partners(number)[0].index - 1)
-
-
-def _labels(sentence: Sentence, word: Term) -> bool:
-    """Whether a number after this word names something, as in "port 80"."""
-    return word.kind == CONTENT and word.lexeme.usage["n"] > 0.5
+def _is_label(alignment: Alignment, number: Term) -> bool:
+    """Whether a number follows one noun in both texts, and so names something: "port 80"."""
+    x = alignment.a.at(number.index - 1)
+    y = alignment.b.at(alignment.partners(number)[0].index - 1)
+    return bool(x and y and x.word == y.word and x.kind == CONTENT and x.lexeme.usage["n"] > 0.5)
 
 
 def _against_one(alignment: Alignment, own: Sentence, other: Sentence) -> Iterator[Finding]:

@@ -58,6 +58,10 @@ class Lexeme:
         return frozenset(sense.synset for sense in self.common_senses)
 
     @cached_property
+    def first_meanings(self) -> frozenset[Synset]:
+        return frozenset({s.synset.pos: s.synset for s in reversed(self.common_senses)}.values())
+
+    @cached_property
     def usage(self) -> Mapping[str, float]:
         """The share of its uses that are of each part of speech."""
         counts = dict.fromkeys((NOUN, VERB, ADJECTIVE, ADVERB), 0.0)
@@ -70,7 +74,8 @@ class Lexeme:
 
     @cached_property
     def is_known(self) -> bool:
-        return bool(self.senses or self.synonym_groups or self.category_groups or self.poles)
+        listed = any(_in_wordnet(base.replace(" ", "_")) for base in self.bases)
+        return listed or bool(self.synonym_groups or self.category_groups or self.poles)
 
     @cached_property
     def is_proper(self) -> bool:
@@ -86,7 +91,7 @@ class Lexeme:
 
     @cached_property
     def antonyms(self) -> frozenset[str]:
-        opposed = (antonym for sense in self.senses for antonym in sense.antonyms)
+        opposed = (antonym for sense in self.common_senses for antonym in sense.antonyms)
         return frozenset(antonym.name.lower().replace("_", " ") for antonym in opposed)
 
     @cached_property

@@ -114,8 +114,10 @@ def _by_lists(a: Lexeme, b: Lexeme) -> Relation | None:
 def _by_wordnet(a: Lexeme, b: Lexeme) -> Relation | None:
     if a.antonyms & b.bases or b.antonyms & a.bases:
         return Relation("opposite")
-    if a.common_meanings & b.common_meanings:
-        return Relation("synonym", 0.9)
+    if shared := a.common_meanings & b.common_meanings:
+        # Common verbs have so many senses that most pairs of them share one.
+        chief = shared & (a.first_meanings | b.first_meanings)
+        return Relation("synonym", 0.9 if chief or all(s.pos != VERB for s in shared) else 0.7)
     if a.derived & b.bases or b.derived & a.bases:
         return Relation("derivation")
     if a.meanings & b.common_meanings or a.common_meanings & b.meanings:

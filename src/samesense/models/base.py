@@ -33,7 +33,7 @@ from samesense.text.normalise import normalise
 _SCORING_REVISION = 1
 _BATCH_PAIRS = 256
 # Fewer when explaining, since each pair's similarity matrix is held until its turn.
-_EXPLAINED_PAIRS = 64
+_EXPLAINED_PAIRS = 128
 _PACKAGE_FOLDER = str(Path(__file__).parents[1])
 
 
@@ -153,9 +153,9 @@ class Model(ABC):
         either_order = self.symmetric and not options.allow_extra
         swapped = [either_order and normalise(a) > normalise(b) for a, b in pairs]
         ordered = [(b, a) if swap else (a, b) for (a, b), swap in zip(pairs, swapped, strict=True)]
-        clean = [(normalise(a), normalise(b)) for a, b in ordered]
-        judge.scores([(a, b) for a, b in clean if a and b and fits_one_pass(a, b)])
-        explained = (explain_pair(judge, a, b, self.fingerprint) for a, b in ordered)
+        explained = [
+            explain_pair(judge, *pair, self.fingerprint) for pair in judge.read_ahead(ordered)
+        ]
         return [mirrored(e) if swap else e for e, swap in zip(explained, swapped, strict=True)]
 
     def _score_batch(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:

@@ -1,7 +1,8 @@
 """Judging pairs of sentences with a model, under the caller's options."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,14 +10,15 @@ import numpy as np
 from samesense.differences.alignment import Finding
 from samesense.differences.spans import stretches
 from samesense.models.inputs import Pair
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.long_texts import TOP_SCORE, fits_one_pass
 from samesense.models.options import VerdictOptions
 from samesense.models.reading import Reading
-from samesense.models.verdict import Evidence, Ruling, VerdictModel, evidence_of
+from samesense.models.verdict import Evidence, Ruling, VerdictModel, evidence_of, rules_out_same
 from samesense.results import DETAIL
 from samesense.text.normalise import normalise
 
 _Edit = tuple[int, int, str]
+_CHUNK_PAIRS = 16
 _SAME = Ruling("same", [], 1, (1, 1))
 # With details ignored, texts that share this much and substitute nothing are the same.
 _MOSTLY_SHARED = 0.6
@@ -52,6 +54,23 @@ class Judge:
             self._readings.update(zip(wanted, self._read(wanted), strict=True))
         return [min(max(float(self._readings[p].score), 0.0), TOP_SCORE) for p in pairs]
 
+    def read_ahead(self, pairs: Sequence[Pair]) -> Iterator[Pair]:
+        """Yield each pair once it is read. The model reads on while the caller's rules run."""
+
+        def read(chunk: Sequence[Pair]) -> Sequence[Pair]:
+            clean = [(normalise(a), normalise(b)) for a, b in chunk]
+            self.scores([(a, b) for a, b in clean if a and b and fits_one_pass(a, b)])
+            return chunk
+
+        if len(pairs) <= _CHUNK_PAIRS:
+            yield from read(pairs)
+            return
+        chunks = (pairs[i : i + _CHUNK_PAIRS] for i in range(0, len(pairs), _CHUNK_PAIRS))
+        # A thread per call, since one that was kept wouldn't survive a fork.
+        with ThreadPoolExecutor(1) as reader:
+            for chunk in reader.map(read, chunks):
+                yield from chunk
+
     def judge(self, a: str, b: str) -> Judged:
         evidence = self._evidence(a, b)
         ruling = _SAME if _same_words(evidence) else self.verdicts.rule(evidence)
@@ -71,7 +90,6 @@ class Judge:
         The model's judgements would otherwise still count those differences against the pair.
         """
         ignore, alignment = self.options.ignore, evidence.alignment
-        findings = {*evidence.findings, *ruling.conflicts}
         waived = [f for f in [*evidence.findings, *ruling.conflicts] if f.kind in ignore - {DETAIL}]
         waived += [
             Finding("", m.a, m.b, 1) for m in alignment.matches if m.relation.name == "alias"
@@ -85,7 +103,7 @@ class Judge:
         second = _SAME if _same_words(again) else self.verdicts.rule(again)
         if second.verdict != "conflict":
             return second
-        standing = [f for f in ruling.conflicts or evidence.findings if f in findings - set(waived)]
+        standing = [f for f in ruling.conflicts or evidence.findings if f not in waived]
         standing = [finding for finding in standing if finding.kind != DETAIL]
         return replace(second, verdict="conflict" if standing else "related", conflicts=standing)
 
@@ -93,7 +111,7 @@ class Judge:
         if DETAIL not in self.options.ignore:
             return self.options.allow_extra and ruling.contains[0] >= 0.5
         signals = evidence.signals
-        plain = not (evidence.rules_out_same or evidence.findings or signals["substitutions"])
+        plain = not (rules_out_same(signals) or evidence.findings or signals["substitutions"])
         return max(ruling.contains) >= 0.5 or (plain and signals["least_covered"] >= _MOSTLY_SHARED)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from samesense.results import Span
 from samesense.search.sentence_pairing import Pairing
+from samesense.text.analysis import analysed
 from samesense.text.normalise import normalise, source_spans
 from samesense.text.sentences import sentence_spans
 
@@ -33,8 +34,11 @@ class Passage:
         start, end = self.start + start, self.start + end
         return Span(start, end, self.source[start:end])
 
-    def through(self, last: "Passage") -> "Passage":
-        return self if last is self else Passage(self.source, self.start, last.end)
+    @property
+    def content(self) -> float:
+        """How many full words' worth it says."""
+        sentence = analysed(self.text)
+        return sum(map(sentence.weight, sentence.terms))
 
 
 def whole(text: str) -> Passage:
@@ -44,6 +48,11 @@ def whole(text: str) -> Passage:
 def passages_of(text: str) -> list[Passage]:
     """One for each sentence."""
     return [Passage(text, start, end) for start, end in sentence_spans(text)]
+
+
+def run_of(sentences: Sequence[Passage], indexes: range) -> Passage:
+    first, last = sentences[indexes[0]], sentences[indexes[-1]]
+    return first if first is last else Passage(first.source, first.start, last.end)
 
 
 def chosen_pairings(best_a: Sequence[Pairing], best_b: Sequence[Pairing]) -> Iterator[Pairing]:

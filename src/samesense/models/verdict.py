@@ -40,14 +40,6 @@ class Evidence:
     findings: list[Finding]
     signals: dict[str, float]
 
-    @property
-    def has_ambiguous_value(self) -> bool:
-        return any(m.relation.name == "ambiguous value" for m in self.alignment.matches)
-
-    @property
-    def rules_out_same(self) -> bool:
-        return bool(self.signals["exact"]) or self.has_ambiguous_value
-
 
 @dataclass(frozen=True)
 class Ruling:
@@ -76,7 +68,20 @@ def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evid
     if "a_entails_b" in signals:
         both = signals["a_entails_b"], signals["b_entails_a"]
         signals |= {"least_entails": min(both), "most_entails": max(both)}
+        # How far the model is believed depends on how much the rules could account for.
+        doubt, belief = max(0, -signals["equivalent"]), max(0, signals["equivalent"])
+        signals |= {
+            "doubt": doubt,
+            "doubt_of_settled": doubt * signals["settled"],
+            "doubt_of_clean": doubt * signals["nothing_amiss"],
+            "belief_against_rule": belief * signals["strongest"],
+        }
     return Evidence(alignment, findings, signals)
+
+
+def rules_out_same(signals: Mapping[str, float]) -> bool:
+    """Unequal values, or a date that may be either: no model's opinion outweighs these."""
+    return bool(signals["exact"] or signals["ambiguous"])
 
 
 def exchanged(signals: Mapping[str, float]) -> dict[str, float]:
@@ -105,7 +110,7 @@ class VerdictModel:
 
     def rule(self, evidence: Evidence) -> Ruling:
         signals = evidence.signals
-        possible = not evidence.rules_out_same
+        possible = not rules_out_same(signals)
         same = possible * self.chance("same", signals)
         contains = [possible * self.chance("contains", s) for s in (signals, exchanged(signals))]
         verdict, conflicts = ("same", []) if same >= self.threshold else self._not_same(evidence)
@@ -116,10 +121,11 @@ class VerdictModel:
         found = [finding for finding in evidence.findings if finding.kind != DETAIL]
         otherwise_alike = signals["least_unexplained"] < _SAME_SUBJECT
         certain = signals["exact"] and otherwise_alike and signals["most_covered"] >= 0.4
+        certain = certain or (signals["firm"] and signals["most_unexplained"] < _SAME_SUBJECT)
         if not certain:
             if self.chance("unrelated", signals) >= 0.5:
                 return "unrelated", []
-            doubt_is_the_date = evidence.has_ambiguous_value and not found
+            doubt_is_the_date = signals["ambiguous"] and not found
             if doubt_is_the_date or self.chance("conflict", signals) < 0.5:
                 return "related", []
         if not found and not signals[DETAIL] and (guess := likeliest_conflict(evidence.alignment)):

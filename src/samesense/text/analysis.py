@@ -8,7 +8,7 @@ from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 from samesense.text.terms import CONTENT, MARK, VALUE, Term, terms_of
 
 _WEIGHTS = {"negator": 0.5, "quantifier": 0.4, "relation": 0.4, "question": 0.2, "modal": 0.1}
-_LIGHT_WEIGHT = 0.3
+_LIGHT_WEIGHT, _HEDGE_WEIGHT = 0.3, 0.7
 _CLAUSE_MARKS = frozenset(",;:.?!()–—")
 _SUBJECTS = frozenset(["i", "you", "he", "she", "it", "we", "they", "there", "who"])
 _NOUN_OPENERS = ("determiner", "possessive", "preposition", VALUE)
@@ -27,6 +27,8 @@ class Sentence:
         """How much of the sentence's content a term is: 1 for a full word, 0 for "the"."""
         if term.value:
             return _LIGHT_WEIGHT if term.value.soft and term.value.kind == "quantity" else 1
+        if term.key in ("may", "might", "if", "unless", "only", "almost") and not self.is_question:
+            return _HEDGE_WEIGHT
         if term.kind != CONTENT:
             return _WEIGHTS.get(term.kind, 0)
         return _LIGHT_WEIGHT if term.lexeme.is_in("light") else 1
@@ -34,6 +36,11 @@ class Sentence:
     @cached_property
     def is_question(self) -> bool:
         return self.text.endswith("?") or (bool(self.terms) and self.terms[0].kind == "question")
+
+    @cached_property
+    def question_word(self) -> Term | None:
+        asking = (term for term in self.terms if term.kind == "question")
+        return next(asking, None) if self.is_question else None
 
     @cached_property
     def clauses(self) -> list[int]:
@@ -115,7 +122,7 @@ class Sentence:
             return 0.8 if entry.is_proper else 0 if entry.is_known else 0.5
         if entry.is_proper or not entry.is_known:
             return 1
-        if entry.senses and entry.senses[0].name[0].isupper() and entry.usage[NOUN] > 0.5:
+        if entry.senses and entry.senses[0].name[0].isupper() and entry.usage[NOUN] >= 0.5:
             return 0.9
         before = self.at(term.index - 1)
         opens = before is None or before.text in '.?!:"'

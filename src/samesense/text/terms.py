@@ -14,7 +14,8 @@ CONTENT, VALUE, MARK = "content", "value", "mark"
 
 _TOKEN = re.compile(
     r"(?:[^\W\d_]\.){2,}|[^\W\d_](?:\.[^\W\d_])+\b|[A-Z]&[A-Z]\b|n't\b|'(?:s|re|ve|ll|d|m)\b"
-    r"|[^\W_]+(?:'[^\W_]+)*|(?<![\w\0])-+|-+(?![\w\0])|[<>!]=|``|''|\.{2,}|[^\s\0-]"
+    r"|(?i:(?:over|under|un|pre|post|de|anti|re|mis|dis|on|off|out)-(?=[a-z]{3}))?"
+    r"[^\W_]+(?:'[^\W_]+)*|(?<![\w\0])-+|-+(?![\w\0])|[<>!]=|``|''|\.{2,}|[^\s\0-]"
 )
 _CONTRACTION = re.compile(
     r"(do|does|did|is|are|was|were|has|have|had|ca|wo|sha|ai|could|would|should|must|need|might)"
@@ -75,7 +76,7 @@ def _split(token: re.Match[str]) -> Iterator[Term]:
     if not parts or written in ("IM", "CA") or len(written) != len(written.lower()):
         word = unaccented(written)
         yield Term(
-            start, token.end(), written, word.replace(".", "") if word[0].isalpha() else word
+            start, token.end(), written, re.sub("[.-]", "", word) if word[0].isalpha() else word
         )
         return
     stem, ending = (part for part in parts.groups() if part)

@@ -13,7 +13,7 @@ from samesense.text.values.value import Agreement, Value
 _ENDINGS = """com org net io gov edu uk de co dev app ai txt csv tsv json xml yaml yml toml ini cfg
     conf log md pdf doc docx xls xlsx ppt pptx zip gz tar png jpg jpeg gif svg html css js ts py rb
     go rs java cpp sh exe dll sql env lock""".split()
-_LITERAL_HINT = re.compile(r"[@/\\_+#]|\w\.\w|(?<!\S)-")
+_LITERAL_HINT = re.compile(r"[@/\\_+#]|\w\.\w|(?<!\S)-|-(?!\w)")
 _LITERAL = re.compile(
     r"(?<![\w.+/-])(?:[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
     r"|(?:[a-z]{2,8}://|www\.)\S*[\w/]"

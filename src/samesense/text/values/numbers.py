@@ -43,7 +43,7 @@ _DIGITS = re.compile(
     rf"(?:(?P<whole>\d{{1,3}})[ -])?(?P<top>\d{{1,2}})[/⁄](?P<bottom>[1-9]\d?|100)(?![\d/])"
     rf"|(?P<before>\d*) ?(?P<vulgar>[{_VULGAR}])"
     r"|(?P<grouped>\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?(?!\d)|\d{1,3}(?: \d{3})* 000(?!\d))"
-    r"|(?<!\d,)(?P<comma>\d+,\d\d?)(?![\d]|,\d)"
+    r"|(?<!\d,)(?P<comma>\d+,\d\d?)(?![\d,])"
     r"|(?P<plain>\d*\.\d+(?:e[-+]?\d\d?\b)?|\d+(?:e[-+]?\d\d?\b)?)(?P<nth>(?:st|nd|rd|th)\b)?"
 )
 _POWER = re.compile(r" ?\^ ?(-?\d\d?)\b|([⁰¹²³⁴-⁹]{1,2})")

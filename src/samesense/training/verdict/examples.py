@@ -28,7 +28,7 @@ _TARGETS: dict[str, dict[str, int]] = {
 # Short pairs like those that users bring count for most. The others are there for breadth.
 _WEIGHTS = {
     "rewordings": 1.0,
-    "cases": 1.5,
+    "cases": 2.0,
     "sts15": 0.7,
     "paws": 0.3,
     "cannot": 0.2,
@@ -51,7 +51,8 @@ class Example:
 
     @property
     def weight(self) -> float:
-        return _WEIGHTS[self.family]
+        # Few STS pairs are rated the same, and they alone show which details people find trivial.
+        return _WEIGHTS[self.family] * (2 if (self.family, self.label) == ("sts15", "same") else 1)
 
 
 def read_cases(path: Path) -> list[tuple[str, str, str]]:
@@ -79,9 +80,27 @@ def _development(rng: random.Random) -> Iterator[tuple[str, str, str, str]]:
         for pair in rng.sample(pairs, min(len(pairs), _MOST_PAIRS.get(family, len(pairs)))):
             yield family, pair.a, pair.b, _label(pair)
     texts = splits.pairs("development", "rewordings")
+    yield from _freely_worded_others(texts)
     for x, y in (rng.sample(texts, 2) for _ in range(_UNRELATED_PAIRS)):
         if abs(x.row - y.row) > 60 or x.source != y.source:  # Neighbouring rows share a topic.
             yield "rewordings", x.a, y.b, "unrelated"
+
+
+def _freely_worded_others(pairs: list[SourcePair]) -> Iterator[tuple[str, str, str, str]]:
+    """Pairs that share a topic and few words without being the same.
+
+    Were every such pair a paraphrase, the verdict would learn that new wording means "same".
+    """
+    free = {(pair.source, pair.row): pair.b for pair in pairs if pair.label == "same"}
+    others = {(p.source, p.row, p.label): p.b for p in pairs if p.label != "same"}
+    for (source, row, label), text in others.items():
+        if (source, row) in free:
+            yield (
+                "rewordings",
+                free[source, row],
+                text,
+                "related" if label == "related" else "partly",
+            )
 
 
 def _label(pair: SourcePair) -> str:

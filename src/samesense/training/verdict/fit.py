@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense.models.verdict import HEADS, VerdictModel
+from samesense.models.verdict import HEADS, VerdictModel, rules_out_same
 from samesense.results import KINDS
 from samesense.training.verdict.examples import Example
 
@@ -23,13 +23,16 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
         **_AGAINST,
         **dict.fromkeys(["contradiction", "surplus", "sole_substitution", "substituted_nouns"], -1),
         **dict.fromkeys(["most_missing", "most_alone", "most_particulars", "most_operators"], -1),
-        **dict.fromkeys(["reordering", "one_question"], -1),
-        **dict.fromkeys(["least_size", "least_alone", "substitutions", "cancelled"], 0),
+        **dict.fromkeys(["reordering", "one_question", "addition", "belief_against_rule"], -1),
+        **dict.fromkeys(["settled", "doubt_of_settled", "doubt_of_clean"], 1),
+        **dict.fromkeys(["added_item", "only_questioned", "least_missing", "least_alone"], -1),
+        "doubt": 0,
+        **dict.fromkeys(["least_size", "substitutions", "cancelled"], 0),
     },
     "conflict": {
         **dict.fromkeys([*_AGAINST, "exact", "contradiction", "sole_substitution"], 1),
         **dict.fromkeys(["detail", "surplus", "most_unexplained", "least_unexplained"], -1),
-        **dict.fromkeys(["equivalent", "most_entails", "one_question"], -1),
+        **dict.fromkeys(["equivalent", "most_entails", "one_question", "addition", "settled"], -1),
         **dict.fromkeys(["score", "least_size", "least_covered", "reordering", "nothing_amiss"], 0),
     },
     "unrelated": {
@@ -48,7 +51,9 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
 _RIDGE = 0.5
 _NEWTON_STEPS, _SWEEPS = 12, 40
 #: The share of conflicts that may be called the same, among short pairs that weren't fitted on.
-FALSE_SAME_RATE = 0.03
+FALSE_SAME_RATE = 0.02
+# A false "same" is the costlier error, so even odds are never enough.
+_LEAST_THRESHOLD = 0.55
 _FOLDS = 5
 
 
@@ -56,9 +61,9 @@ def fit_verdict(examples: Sequence[Example], signals: Sequence[Signals]) -> dict
     """The "verdict" settings of a manifest. Signals that the rows lack get no weight."""
     weights = {head: _fit_head(head, examples, signals) for head in HEADS}
     chances = held_out_chances(examples, signals)
-    conflicts = [e.family == "rewordings" and e.label == "conflict" for e in examples]
+    conflicts = [e.family in ("rewordings", "cases") and e.label == "conflict" for e in examples]
     threshold = float(np.quantile(chances[conflicts], 1 - FALSE_SAME_RATE))
-    return {"threshold": round(max(threshold, 0.5), 3), "weights": weights}
+    return {"threshold": round(max(threshold, _LEAST_THRESHOLD), 3), "weights": weights}
 
 
 def held_out_chances(examples: Sequence[Example], signals: Sequence[Signals]) -> Floats:
@@ -69,7 +74,9 @@ def held_out_chances(examples: Sequence[Example], signals: Sequence[Signals]) ->
         weights = _fit_head("same", [examples[i] for i in kept], [signals[i] for i in kept])
         model = VerdictModel({"same": weights}, 0.5)
         for index in range(fold, len(examples), _FOLDS):
-            chances[index] = model.chance("same", signals[index]) * (1 - signals[index]["exact"])
+            chances[index] = model.chance("same", signals[index]) * (
+                not rules_out_same(signals[index])
+            )
     return chances
 
 
@@ -80,7 +87,7 @@ def _fit_head(
     rows = [
         (example, row)
         for example, row in zip(examples, signals, strict=True)
-        if head in example.targets and not (row["exact"] and head in ("same", "contains"))
+        if head in example.targets and not (rules_out_same(row) and head in ("same", "contains"))
     ]
     fitted = logistic_regression(
         np.array([[row[name] for name in directions] for _, row in rows]),
