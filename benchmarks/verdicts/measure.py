@@ -13,7 +13,7 @@ from samesense.cli.terminal import print_table
 from samesense.evaluation.alignment import AlignedPair, edinburgh, link_scores
 from samesense.results import CONFLICT_KINDS, Explanation, Span
 from samesense.training import splits
-from samesense.training.verdict.examples import read_cases
+from samesense.training.verdict.examples import NOT_SAME, read_cases
 
 Row = tuple[str, str, str]
 
@@ -24,6 +24,8 @@ def share(label: str, outcomes: Sequence[bool]) -> Row:
 
 def is_right(expect: str, explanation: Explanation) -> bool:
     """A conflict is right only if its leading difference is of an expected kind."""
+    if expect == NOT_SAME:
+        return explanation.verdict != "same"
     if expect.partition("/")[0] not in CONFLICT_KINDS:
         return explanation.verdict == expect
     return explanation.verdict == "conflict" and explanation.differences[0].kind in expect.split(

@@ -15,13 +15,14 @@ CONFLICT_KINDS = ("negation", "antonym", "quantity", "time", "name", "category",
 DETAIL = "detail"
 KINDS = (*CONFLICT_KINDS, DETAIL)
 
+# What each whole score means, after SemEval's scale.
 _SCALE = (
-    "on different topics",
-    "on the same topic, but not equivalent",
-    "not equivalent, but sharing some details",
-    "roughly equivalent, but something important differs",
-    "mostly equivalent",
-    "equivalent",
+    "next to nothing is shared",
+    "little more than the topic is shared",
+    "some details are shared",
+    "much is shared, but not all that matters",
+    "nearly all is shared",
+    "all or almost all is shared",
 )
 MARKS = {"conflict": ("[[", "]]"), DETAIL: ("{", "}")}
 _STYLES = {
@@ -130,11 +131,11 @@ class Explanation:
 
 
 def headline(explanation: Explanation) -> str:
-    """The verdict, the score, and what SemEval's annotators were told that such a score means."""
-    start = f"{explanation.verdict}: {explanation.score:.2f} of 5"
+    """The verdict, the score, and the score's meaning in words."""
+    start = f"{explanation.verdict}: score {explanation.score:.2f} of 5"
     if explanation.verdict == "unknown":
         return start
-    return f"{start} (the score of texts that are {_SCALE[int(explanation.score + 0.5)]})"
+    return f"{start} ({_SCALE[int(explanation.score + 0.5)]})"
 
 
 def report_lines(
@@ -148,7 +149,8 @@ def report_lines(
             for text, mark in pieces(explanation, side)
         )
         lines.append(f"  {side.upper()}: {''.join(marked).strip()}")
-    return lines + [f"  {shown(each.message)}" for each in explanation.differences]
+    listed = sorted(explanation.differences, key=lambda d: (d.kind == DETAIL) * (1 + bool(d.b)))
+    return lines + [f"  {shown(each.message)}" for each in listed]
 
 
 def pieces(explanation: Explanation, side: str) -> Iterator[tuple[str, str]]:

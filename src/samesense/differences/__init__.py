@@ -5,7 +5,9 @@ from samesense.differences.antonyms import find_antonyms
 from samesense.differences.categories import find_categories, find_other_question
 from samesense.differences.names import find_names
 from samesense.differences.negation import find_negations
+from samesense.differences.qualifiers import find_qualifiers
 from samesense.differences.roles import find_roles
+from samesense.differences.tense import find_changed_tenses
 from samesense.differences.values import find_value_conflicts
 from samesense.results import KINDS
 from samesense.text.terms import Term
@@ -16,9 +18,11 @@ _FINDERS = (
     find_roles,
     find_antonyms,
     find_value_conflicts,
+    find_changed_tenses,
     find_names,
     find_categories,
     find_other_question,
+    find_qualifiers,
 )
 
 

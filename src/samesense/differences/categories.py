@@ -17,7 +17,9 @@ def find_categories(alignment: Alignment) -> Iterator[Finding]:
         if match.agrees or x in alignment.cancelled or name_clash(alignment, match):
             continue
         placing = alignment.placing(match)
-        if match.relation.name == "contrast" and x.kind != "question":
+        # "How do I" and "how do you" ask the same.
+        impersonal = alignment.a.is_question and {x.key, y.key} <= {"i", "you", "we", "my", "your"}
+        if match.relation.name == "contrast" and x.kind != "question" and not impersonal:
             kind, _ = operator_clashes().get((x.key, y.key), ("category", 0))
             yield Finding(kind, match.a, match.b, match.relation.trust * placing)
         elif match.relation.name == "related" and x.kind == y.kind == CONTENT and placing >= 0.9:

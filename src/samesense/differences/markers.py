@@ -35,6 +35,8 @@ def find_exchanged_prepositions(alignment: Alignment) -> Iterator[Finding]:
             and alignment.agrees(head)
             and alignment.are_matched(head, alignment.b.at(y.index - 1))
         )
+        if {x.key, y.key} == {"by", "to"} and same_head and match.a[0].value:
+            yield Finding("quantity", (x, *match.a), (y, *match.b), 0.9)  # fell by 10%, or to it
         if {x.key, y.key} == {"from", "to"} and same_head and not _has_moved(alignment, match):
             yield Finding("role", (x, *match.a), (y, *match.b), 0.8)
 

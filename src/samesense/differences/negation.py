@@ -85,7 +85,8 @@ def _negates(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -
         inside_phrase = match is not None and len(match.a + match.b) > 2
         return not (interjection or tag or compares or inside_phrase)
     if term.value:
-        return term.word in ("zero", "0") and not any(t.value for t in alignment.partners(term))
+        counts = term.word in ("zero", "0") and after is not None and after.kind == CONTENT
+        return counts and not any(partner.value for partner in alignment.partners(term))
     if term.kind != CONTENT:
         return term.key == "unless"
     if match and (

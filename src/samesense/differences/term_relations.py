@@ -62,7 +62,7 @@ def grammar_relation(x: Term, y: Term) -> Relation | None:
     if x.key == y.key:
         return Relation("inflection" if x.kind in ("auxiliary", "pronoun") else "synonym")
     for word, number in ((x, y), (y, x)):
-        if number.value and number.value.is_bare_number:
+        if number.value and number.value.is_bare_number and word.key != "then":
             same = _COUNTING_WORDS.get(word.key, -1) == number.value.figure
             return Relation("same value") if same else None
     if x.kind == y.kind == "negator":

@@ -15,7 +15,6 @@ def find_value_conflicts(alignment: Alignment) -> Iterator[Finding]:
     yield from _reassigned(alignment)
     for own, other in alignment.sides:
         yield from _against_one(alignment, own, other)
-    yield from _changed_tense(alignment)
 
 
 def _unequal(alignment: Alignment) -> Iterator[Finding]:
@@ -98,28 +97,3 @@ def _against_one(alignment: Alignment, own: Sentence, other: Sentence) -> Iterat
                     there = other.terms[article.index : partner.index + 1]
                     here = own.terms[number.index : word.index + 1]
                     yield alignment.finding("quantity", own, here, there, 0.8)
-
-
-def _changed_tense(alignment: Alignment) -> Iterator[Finding]:
-    """What will happen against what has."""
-    for own, other in alignment.sides:
-        for will in own.terms:
-            if will.key != "will" or alignment.agrees(will):
-                continue
-            verb = next((t for t in own.terms[will.index : will.index + 4] if t.is_content), None)
-            if not (verb and alignment.agrees(verb)):
-                continue
-            partner = alignment.partners(verb)[0]
-            helpers = [
-                t
-                for t in other.terms[max(0, partner.index - 3) : partner.index]
-                if t.kind in ("auxiliary", "modal") or t.key == "to"
-            ]
-            past = [
-                t for t in helpers if t.word in ("was", "were", "has", "have", "had", "did", "been")
-            ]
-            simple_past = not helpers and partner.word.endswith("ed") and not own.is_passive(verb)
-            if (past and not any(t.kind == "modal" for t in helpers)) or simple_past:
-                here = own.terms[will.index : verb.index + 1]
-                there = other.terms[(past or [partner])[0].index : partner.index + 1]
-                yield alignment.finding("time", own, here, there, 0.7)

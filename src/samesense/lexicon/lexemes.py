@@ -27,7 +27,8 @@ class Lexeme:
             forms += [" ".join([first, *middle, base]) for base in lexeme(last).bases]
             return frozenset(forms)
         forms = [self.word, *(f for f in wordnet.base_forms(self.word) if len(f) > 1)]
-        if len(forms) == 1 and len(self.word) > 3:
+        # An unknown word may be a plural, though "https" isn't.
+        if len(forms) == 1 and len(self.word) > 3 and set(self.word) & set("aeiouy"):
             forms.append(self.word.removesuffix("s"))
         return frozenset([*forms, *map(american, forms)])
 

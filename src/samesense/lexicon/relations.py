@@ -148,6 +148,8 @@ def _by_likeness(a: Lexeme, b: Lexeme) -> Relation | None:
         return Relation("spelling", 0.6)  # a clipped word, such as "calc"
     if stem >= max(5, shorter - 1) and a.is_known and b.is_known and not a.is_proper | b.is_proper:
         return Relation("derivation", 0.6)
+    if min(a.usage[NOUN], b.usage[NOUN]) < 0.2:
+        return None
     if any(p.pos == NOUN and p.max_depth >= _MIN_PARENT_DEPTH for p in a.parents & b.parents):
         return Relation("contrast", 0.6)
     if any(above.max_depth > _MIN_PARENT_DEPTH for above in a.grandparents & b.grandparents):

@@ -58,8 +58,10 @@ def _details(outcome: Outcome) -> Iterator[Difference]:
         ruling = part.judged.ruling
         claimed = {term for finding in ruling.conflicts for term in finding.a + finding.b}
         loose = ruling.verdict in ("related", "unrelated")
-        for finding in find_details(part.judged.evidence.alignment, claimed, loose=loose):
-            yield _difference(part, finding)
+        found = list(find_details(part.judged.evidence.alignment, claimed, loose=loose))
+        # In a paraphrase, words left over on both sides are each other's rewording.
+        if ruling.verdict != "same" or len(found) == 1:
+            yield from (_difference(part, finding) for finding in found)
     yield from (difference(DETAIL, [each.span(0, len(each.text))], []) for each in outcome.only_a)
     yield from (difference(DETAIL, [], [each.span(0, len(each.text))]) for each in outcome.only_b)
 

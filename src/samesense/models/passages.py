@@ -9,6 +9,7 @@ from samesense.search.sentence_pairing import Pairing
 from samesense.text.analysis import analysed
 from samesense.text.normalise import normalise, source_spans
 from samesense.text.sentences import sentence_spans
+from samesense.text.terms import MARK
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Passage:
     def content(self) -> float:
         """How many full words' worth it says."""
         sentence = analysed(self.text)
-        return sum(map(sentence.weight, sentence.terms))
+        return sum(sentence.weight(t) for t in sentence.terms if t.kind not in ("filler", MARK))
 
 
 def whole(text: str) -> Passage:

@@ -110,7 +110,7 @@ class VerdictModel:
 
     def rule(self, evidence: Evidence) -> Ruling:
         signals = evidence.signals
-        possible = not rules_out_same(signals)
+        possible = not rules_out_same(signals) and bool(evidence.alignment.matches)
         same = possible * self.chance("same", signals)
         contains = [possible * self.chance("contains", s) for s in (signals, exchanged(signals))]
         verdict, conflicts = ("same", []) if same >= self.threshold else self._not_same(evidence)

@@ -12,6 +12,7 @@ _LIGHT_WEIGHT, _HEDGE_WEIGHT = 0.3, 0.7
 _CLAUSE_MARKS = frozenset(",;:.?!()–—")
 _SUBJECTS = frozenset(["i", "you", "he", "she", "it", "we", "they", "there", "who"])
 _NOUN_OPENERS = ("determiner", "possessive", "preposition", VALUE)
+_SUBJECT_OPENERS = ("pronoun", "determiner", "possessive")
 _ADVERBIAL = ("negator", "filler", "quantifier")
 
 
@@ -19,12 +20,16 @@ class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         self.terms = terms_of(text)
+        self._has_content = any(term.is_content for term in self.terms)
 
     def at(self, index: int) -> Term | None:
         return self.terms[index] if 0 <= index < len(self.terms) else None
 
     def weight(self, term: Term) -> float:
         """How much of the sentence's content a term is: 1 for a full word, 0 for "the"."""
+        if not self._has_content:
+            # "Me too", "?!": small words are then all that there is.
+            return float(term.kind != MARK or all(each.kind == MARK for each in self.terms))
         if term.value:
             return _LIGHT_WEIGHT if term.value.soft and term.value.kind == "quantity" else 1
         if term.key in ("may", "might", "if", "unless", "only", "almost") and not self.is_question:
@@ -35,7 +40,11 @@ class Sentence:
 
     @cached_property
     def is_question(self) -> bool:
-        return self.text.endswith("?") or (bool(self.terms) and self.terms[0].kind == "question")
+        if self.text.endswith(("?", ".", "!")) or len(self.terms) < 2:
+            return self.text.endswith("?")
+        first, second = self.terms[:2]
+        inverted = first.kind in ("auxiliary", "modal") and second.kind in _SUBJECT_OPENERS
+        return inverted or first.kind == "question"
 
     @cached_property
     def question_word(self) -> Term | None:

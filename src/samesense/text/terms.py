@@ -56,6 +56,8 @@ def terms_of(text: str) -> list[Term]:
     rest = text
     for value in find_values(text):
         written = text[value.start : value.end]
+        if written.lower() == "both" and " and " in text[value.end :]:
+            continue
         if written.lower() == "one" and text[: value.start].lower().endswith(("no ", "no-")):
             continue
         word = unaccented(written).replace("-", " ")

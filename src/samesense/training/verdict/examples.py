@@ -34,6 +34,8 @@ _WEIGHTS = {
     "cannot": 0.2,
     "inference": 0.2,
 }
+#: In a file of cases, this expects any verdict but "same".
+NOT_SAME = "not same"
 _MOST_PAIRS = {"cannot": 300, "inference": 900}
 _UNRELATED_PAIRS = 150
 
@@ -67,7 +69,8 @@ def fitting_examples(case_files: list[Path]) -> list[Example]:
     labelled = [*_development(rng)]
     for expect, a, b in (case for path in case_files for case in read_cases(path)):
         is_conflict = expect.partition("/")[0] in CONFLICT_KINDS
-        labelled.append(("cases", a, b, "conflict" if is_conflict else expect))
+        label = "partly" if expect == NOT_SAME else "conflict" if is_conflict else expect
+        labelled.append(("cases", a, b, label))
     examples = (
         Example(family, normalise(a), normalise(b), label) for family, a, b, label in labelled
     )

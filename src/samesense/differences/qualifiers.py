@@ -1,0 +1,43 @@
+"""Small words on one side that change what a shared word claims: "former", "over", "might"."""
+
+from collections.abc import Iterator
+
+from samesense.differences.alignment import Alignment, Finding
+from samesense.results import DETAIL
+from samesense.text.analysis import Sentence
+from samesense.text.terms import CONTENT, Term
+
+# Reports often add or drop "at least" before a toll without meaning anything by it.
+_BOUNDS = {"over": 0.8, "under": 0.8, "at most": 0.8, "above": 0.8, "below": 0.8, "at least": 0.4}
+_HEDGES = ("may", "might")
+
+
+def find_qualifiers(alignment: Alignment) -> Iterator[Finding]:
+    """These are details, not conflicts, but never trivial ones."""
+    for own, other in alignment.sides:
+        for term in alignment.unmatched(own):
+            if term in alignment.cancelled or term.kind == "determiner":
+                continue
+            if strength := _strength(alignment, own, other, term):
+                yield alignment.finding(DETAIL, own, [term], [], strength)
+
+
+def _strength(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -> float:
+    before = own.at(term.index - 1)
+    after = next((t for t in own.terms[term.index + 1 : term.index + 4] if t.is_content), None)
+    # A word left over on the other side may be saying the same thing.
+    unanswered = not any(other.weight(t) >= 0.4 for t in alignment.unmatched(other))
+    if not (after and unanswered):
+        return 0
+    if term.key == "per" and before and before.value and not alignment.match_of(after):
+        return 0.8 * alignment.agrees(before)
+    if not alignment.agrees(after):
+        return 0
+    if term.key in _BOUNDS and after.value and after.index == term.index + 1:
+        return _BOUNDS[term.key]
+    if term.key in _HEDGES and not own.is_question:
+        hedged = any(t.kind == "modal" or t.lexeme.is_in("qualifying") for t in other.terms)
+        return 0 if hedged else 0.7
+    if term.key in ("almost", "only") and not after.value:
+        return 0.6
+    return 0.8 if term.kind == CONTENT and term.lexeme.is_in("qualifying") else 0
