@@ -64,7 +64,7 @@ def _starts(name: str) -> Sequence[int]:
 
 def _unpacked(name: str) -> NDArray[np.uint32]:
     planes = _array(name)
-    values = planes[0].astype(np.uint32)
+    values: NDArray[np.uint32] = planes[0].astype(np.uint32)
     for place, plane in enumerate(planes[1:], 1):
         values |= plane.astype(np.uint32) << np.uint32(8 * place)
     return values

@@ -1,12 +1,14 @@
 """The whole reproduction, on miniature sets."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import tiny_samsung
 
 import samesense
+from samesense.evaluation.sts import LabelledSet
 from samesense.models.papers.parsing import parse
 from samesense.models.samsung.options import MatrixOptions
 from samesense.training.papers.sts_sets import normalised_pairs
@@ -88,6 +90,19 @@ def test_a_reference_set_is_left_out_of_training():
         len(rows) - 5,
     )
     assert not set(reference.gold) & set(training.of("sts15/belief").gold)
+
+
+def test_pairs_that_share_a_sentence_stay_on_one_side_of_the_stacking_split():
+    rows = [(1.0, a, b) for a, b in tiny_samsung.SCENES]
+    rows += [(4.0, b.upper(), a) for a, b in tiny_samsung.SCENES]
+    data = replace(tiny_samsung.tiny_data(), of_2015=[LabelledSet("twice", tuple(rows))])
+    trial = Experiment(data, tiny_samsung.tiny_recipe())
+    labelled = trial.rows(data.of_2015)
+    scene_of = {place: index % 8 for index, place in enumerate(labelled.places)}
+    first, rest = (
+        {scene_of[p] for p in part.places} for part in trial.fit.stacking_split(labelled)
+    )
+    assert (len(first), len(rest), first & rest) == (6, 2, set())
 
 
 def test_a_users_corpus_is_split_into_sentences(tmp_path):

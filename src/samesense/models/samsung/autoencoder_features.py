@@ -12,6 +12,9 @@ from samesense.models.samsung.overlap import dice
 # A hyphen is a sign only where it doesn't join two things, as in "3-1" or "B-52".
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
 
+# The roots' award is a sum over words. Without a limit, it would mostly measure length.
+_LOWEST_ROOT_DISTANCE = -10.0
+
 
 def numbers_in(text: str) -> set[float]:
     return {float(number.replace(",", "")) for number in _NUMBER.findall(text)}
@@ -23,10 +26,9 @@ def extra_features(pair: TreePair, encoder: Encoder, options: MatrixOptions) -> 
     scores = pair.words.similarity(options.out_of_context)
     disjoint = np.where(pair.words.awards > 0, 0, pair.words.disjoint)
     numbers_a, numbers_b = numbers_in(a.parse.text), numbers_in(b.parse.text)
-    # The roots' award is a sum over words, so it is limited as equation 8 limits the cells.
-    root_distance = np.linalg.norm(root_a - root_b) - pair.similarity(options)[-1, -1]
+    root_distance = float(np.linalg.norm(root_a - root_b) - pair.similarity(options)[-1, -1])
     features = {
-        "adjusted_root_distance": np.clip(root_distance, -2 * RADIUS, 2 * RADIUS),
+        "adjusted_root_distance": max(root_distance, _LOWEST_ROOT_DISTANCE),
         "root_cosine_distance": 1 - root_a @ root_b / RADIUS**2,
         "same_negation": a.is_negated == b.is_negated,
         "mean_out_of_context": _mean(*pair.words.out_of_context(options.out_of_context)),

@@ -27,7 +27,7 @@ def propagate(similarity: Floats, shares_a: Floats, shares_b: Floats) -> Floats:
 
     forward = shares_a @ best_against(similarity, shares_b)
     backward = shares_b @ best_against(similarity.T, shares_a)
-    return (forward + backward.T) / np.float32(2)
+    return np.asarray((forward + backward.T) / 2, dtype=np.float32)
 
 
 def refine(vectors: Floats, others: Floats, awards: Floats) -> Floats:

@@ -6,8 +6,9 @@ from samesense.models.papers.syntax import NO_HEAD
 from samesense.models.samsung.trees import Subtrees, Tree
 from samesense.models.samsung.word_space import Arrays, Floats, unit
 
-# Subtrees are compared at this length, so distances lie in the paper's range of 0 to 10.
-RADIUS = 5.0
+# Subtrees are compared at this length. Distances then lie within the paper's range of 0 to 10, and
+# unrelated words, at right angles, fall just inside equation 8's cap of 5.
+RADIUS = 3.5
 
 
 class Encoder:

@@ -126,7 +126,7 @@ class WordScores:
 
         def penalties(words: Sequence[Word], awards: Floats) -> Floats:
             liable = np.array([may_be_out_of_context(word, strategy) for word in words])
-            return np.float32(OUT_OF_CONTEXT_PENALTY) * (liable & ~awards.any(axis=1))
+            return np.asarray(OUT_OF_CONTEXT_PENALTY * (liable & ~awards.any(axis=1)), np.float32)
 
         return penalties(self.a, self.awards), penalties(self.b, self.awards.T)
 

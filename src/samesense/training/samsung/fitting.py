@@ -104,10 +104,7 @@ class Fitter:
         return Fitted(samsung.BIGRU, {runs.BIGRU_FILE: weights}, scores)
 
     def ensemble(self, training: Rows) -> Fitted:
-        order = np.random.default_rng(self.checkpoints.seed("split")).permutation(len(training))
-        first, rest = (
-            training[part] for part in np.split(order, [int(_MEMBERS_SHARE * len(order))])
-        )
+        first, rest = self.stacking_split(training)
         members = [
             self.modified_aligner(),
             self.bigru(first),
@@ -118,10 +115,19 @@ class Fitter:
         def features(rows: Rows) -> Scores:
             return np.column_stack([member.raw_scores(rows) for member in members])
 
-        svr = fit_svr(rest, features(rest), np.empty((len(rest), 0)))
+        # Members that learn words look better on their training domains than they are on others.
+        # A penalty that grows with the data keeps their weights close to each other.
+        svr = fit_svr(rest, features(rest), np.empty((len(rest), 0)), cost=1 / len(rest))
         files = {name: arrays for member in members for name, arrays in member.files.items()}
         files[runs.ENSEMBLE_FILE] = svr
         return Fitted(samsung.ENSEMBLE, files, lambda rows: linear_scores(svr, features(rows)))
+
+    def stacking_split(self, rows: Rows) -> tuple[Rows, Rows]:
+        """Rows that share a sentence stay together, or the ensemble would reward remembering."""
+        groups = self.table.groups(rows)
+        ranks = np.random.default_rng(self.checkpoints.seed("split")).permutation(groups.max() + 1)
+        order, cut = np.argsort(ranks[groups], kind="stable"), int(_MEMBERS_SHARE * len(rows))
+        return rows[order[:cut]], rows[order[cut:]]
 
     def _sentences(self, rows: Rows) -> list[SentencePair]:
         return [(c.a, c.b) for c in map(self.table.comparisons.__getitem__, rows.places)]

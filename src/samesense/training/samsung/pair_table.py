@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import connected_components
 
 from samesense.models.inputs import Pair
 from samesense.models.samsung.autoencoder_features import extra_features
@@ -21,6 +22,7 @@ from samesense.models.samsung.pooling import pool
 from samesense.models.samsung.regressions import bag_matrix
 from samesense.models.samsung.sentence import Comparison, Reader
 from samesense.progress import task
+from samesense.text.normalise import sentence_key
 from samesense.training.papers.checkpoints import Arrays, Checkpoints, digest
 
 _CHUNK_PAIRS = 2000
@@ -93,6 +95,13 @@ class PairTable:
 
     def bags(self, rows: Rows) -> csr_matrix:
         return self._bags[rows.places]
+
+    def groups(self, rows: Rows) -> NDArray[np.int32]:
+        """A number for each row, the same for rows that are joined by shared sentences."""
+        keys = [sentence_key(text) for place in rows.places for text in self._pairs[place]]
+        _, numbers = np.unique(keys, return_inverse=True)
+        joins = csr_matrix((np.ones(len(rows)), (numbers[::2], numbers[1::2])), (len(keys),) * 2)
+        return np.asarray(connected_components(joins, directed=False)[1][numbers[::2]])
 
     @cached_property
     def _bags(self) -> csr_matrix:

@@ -12,7 +12,11 @@ _COST, _EPSILON = 0.01, 0.2
 
 
 def fit_svr(
-    rows: Rows, features: NDArray[np.float64], other: NDArray[np.float64] | sparse.csr_matrix
+    rows: Rows,
+    features: NDArray[np.float64],
+    other: NDArray[np.float64] | sparse.csr_matrix,
+    *,
+    cost: float = _COST,
 ) -> Arrays:
     """`weights` for the features, which are standardised here; `other_weights`; and `bias`.
 
@@ -26,7 +30,7 @@ def fit_svr(
         design = sparse.hstack([design, other], format="csr")
     else:
         design = np.hstack([design, _centred(other, rows)])
-    svr = LinearSVR(C=_COST, epsilon=_EPSILON, loss="squared_epsilon_insensitive", dual=False)
+    svr = LinearSVR(C=cost, epsilon=_EPSILON, loss="squared_epsilon_insensitive", dual=False)
     weights, other_weights = np.split(
         svr.fit(design, _centred(rows.gold, rows)).coef_, [len(spread)]
     )
