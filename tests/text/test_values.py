@@ -35,6 +35,9 @@ a 27-inch screen = a 27" screen
 an hour and a half = 90 minutes = 1.5 hours = 1 hour 30 minutes = 1h30m
 half an hour = 30 mins
 a quarter of an hour = 15 minutes
+three quarters of an hour = 45 minutes
+1.200,50 € = €1,200.50
+an hour ago = 60 minutes ago
 a fortnight = two weeks = 14 days
 a decade = ten years = 120 months
 twice = two times = 2x

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from samesense.differences.alignment import Alignment, Finding, Match
 from samesense.differences.markers import is_party
 from samesense.differences.names import name_clash
-from samesense.text.terms import CONTENT
+from samesense.text.analysis import Sentence
+from samesense.text.terms import CONTENT, Term
 
 
 def find_antonyms(alignment: Alignment) -> Iterator[Finding]:
@@ -16,6 +17,10 @@ def find_antonyms(alignment: Alignment) -> Iterator[Finding]:
             or name_clash(alignment, match)
         ):
             continue
+        if _is_lessened(alignment, alignment.a, match.a) != _is_lessened(
+            alignment, alignment.b, match.b
+        ):
+            continue  # "less expensive" is "cheaper"
         strength = match.relation.trust * alignment.placing(match)
         if match.relation.manner == "converse" and _has_other_subject(alignment, match):
             strength *= 0.35
@@ -46,3 +51,11 @@ def _has_other_subject(alignment: Alignment, match: Match) -> bool:
 
 def _is_like(match: Match | None) -> bool:
     return match is not None and (match.agrees or match.relation.name == "similar")
+
+
+def _is_lessened(alignment: Alignment, sentence: Sentence, terms: tuple[Term, ...]) -> bool:
+    before = sentence.at(terms[0].index - 1)
+    if before is None or before.key not in ("less", "least") or alignment.match_of(before):
+        return False
+    alignment.cancelled.update([before, *terms, *alignment.partners(terms[0])])
+    return True

@@ -134,7 +134,10 @@ def _is_a_time(scan: Scan, match: re.Match[str], hour: int) -> bool:
         return True
     if match["mark"] in (":", " : ") or _LATER_HALF.match(scan.lower, end):
         return True
-    if re.match(r"[.,:/-]?\d|\w", scan.lower[end : end + 2]) or read_unit(scan, end)[0]:
+    if (
+        re.match(r"[.,:/-]?\d|\w| and a| point", scan.lower[end : end + 6])
+        or read_unit(scan, end)[0]
+    ):
         return False
     cue = _WEAK_CUE if match["spoken"] else _CUE
     fits = 0 < hour <= 12 or bool(match["minute"])

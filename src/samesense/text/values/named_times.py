@@ -36,13 +36,14 @@ _NAMES: dict[str, Fields] = {
 _WHICH = {"last": -1, "past": -1, "previous": -1, "this": 0, "current": 0, "next": 1}
 _WHICH |= {"coming": 1, "following": 1, "upcoming": 1, "this coming": 1, "this past": -1}
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "quarter": 91, "year": 365}
+_AGO_UNITS = _DAYS_IN | {"minute": 1 / 1440, "hour": 1 / 24, "decade": 3650, "century": 36500}
 _DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()
 
 _HINT = re.compile(
-    rf"\b(?:{any_of([*_NAMES, *_DAYS_IN, *_DECADES])}s?\b|q[1-4])|\d0'?s\b",
+    rf"\b(?:{any_of([*_NAMES, *_AGO_UNITS, *_DECADES])}s?\b|q[1-4])|\d0'?s\b",
 )
 _TIME = re.compile(
-    rf"\b(?:(?P<count>\d{{1,3}}|an?|{SMALL_WORDS}) (?P<unit>{any_of(_DAYS_IN)})s?"
+    rf"\b(?:(?P<count>\d{{1,3}}|an?|{SMALL_WORDS}) (?P<unit>{any_of(_AGO_UNITS)})s?"
     r" (?P<way>ago|from now|from today)"
     r"|q(?P<q>[1-4])|(?P<nth>first|second|third|fourth|1st|2nd|3rd|4th)[ -]quarter"
     rf"|(?P<decade>(?:1\d|20)\d0|(?<=the )\d0|(?<=')\d0)'?s|(?P<decade_name>{any_of(_DECADES)})"
@@ -113,9 +114,9 @@ def _fields(scan: Scan, match: re.Match[str]) -> Fields | None:
     return {**fields(**{relative: which}), **_NAMES[name]}
 
 
-def _days(unit: str, count: int) -> int:
+def _days(unit: str, count: int) -> float:
     # Twelve months must come to a year.
-    return round(count * 365 / 12) if unit == "month" else count * _DAYS_IN[unit]
+    return round(count * 365 / 12) if unit == "month" else round(count * _AGO_UNITS[unit], 6)
 
 
 def _is_a_time(scan: Scan, match: re.Match[str]) -> bool:

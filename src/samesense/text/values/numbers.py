@@ -43,7 +43,7 @@ _DIGITS = re.compile(
     rf"(?:(?P<whole>\d{{1,3}})[ -])?(?P<top>\d{{1,2}})[/⁄](?P<bottom>[1-9]\d?|100)(?![\d/])"
     rf"|(?P<before>\d*) ?(?P<vulgar>[{_VULGAR}])"
     r"|(?P<grouped>\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?(?!\d)|\d{1,3}(?: \d{3})* 000(?!\d))"
-    r"|(?<!\d,)(?P<comma>\d+,\d\d?)(?![\d,])"
+    r"|(?<!\d,)(?P<comma>(?:\d{1,3}(?:\.\d{3})+|\d+),\d\d?)(?![\d,])"
     r"|(?P<plain>\d*\.\d+(?:e[-+]?\d\d?\b)?|\d+(?:e[-+]?\d\d?\b)?)(?P<nth>(?:st|nd|rd|th)\b)?"
 )
 _POWER = re.compile(r" ?\^ ?(-?\d\d?)\b|([⁰¹²³⁴-⁹]{1,2})")
@@ -103,7 +103,7 @@ def _in_digits(text: str, start: int) -> Number | None:
         return Number(amount, match.end(), fraction=True)
     if match["grouped"]:
         return Number(float(re.sub("[, ]", "", match["grouped"])), match.end())
-    amount = float(match["plain"] or match["comma"].replace(",", "."))
+    amount = float(match["plain"] or match["comma"].replace(".", "").replace(",", "."))
     if 0 < amount <= 100 and (power := _POWER.match(text, match.end())):
         exponent = int(power[1] or unicodedata.normalize("NFKC", power[2]))
         if amount >= 1:

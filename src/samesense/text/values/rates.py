@@ -60,6 +60,7 @@ def find_rates(scan: Scan) -> Iterator[Rate]:
             match["length"]
             or match["other"]
             or match["half"]
+            or scan.word_before(match.start()) in ("of", "half")
             or _NOT_A_RATE.match(scan.lower, match.end())
             or period in ("quarter", "second")
             or not (match["times"] or scan.follows(_AMOUNT, match.start()))
