@@ -133,6 +133,7 @@ def test_an_ambiguous_date_is_neither_same_nor_a_conflict():
     [
         ("quantity", "Pump 7 is leaking", "Pump 8 has a leak"),
         ("time", "We meet on Monday.", "We meet on Friday."),
+        ("time", "It is due on 03/04.", "It is due on 3 April."),
         ("name", "Order ZX-41 has shipped.", "Order ZX-14 has shipped."),
         ("negation", "The link works.", "The link doesn't work."),
         ("antonym", "Profits rose.", "Profits fell."),
@@ -141,6 +142,7 @@ def test_an_ambiguous_date_is_neither_same_nor_a_conflict():
         ("detail", "The flight was delayed.", "The flight was delayed by a strike in Paris."),
     ],
 )
+@pytest.mark.filterwarnings("ignore::samesense.SamesenseWarning")
 def test_ignore_overlooks_only_its_kind(kind, a, b):
     overlooked = explain(a, b, ignore=[kind])
     assert (overlooked.verdict, overlooked.score) == ("same", samesense.score(a, b))

@@ -182,7 +182,8 @@ def _by_place(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] 
     if x.value and y.value and (relation := value_relation(x, y)):
         alike = x.value.kind == y.value.kind and not (x.value.soft or y.value.soft)
         merit = _merit(alignment, x, y) + 0.3 * alike
-        return (merit, relation) if merit >= _RELATED_MERIT else None
+        # Two unequal values are paired however far apart they stand.
+        return (merit, relation) if alike or merit >= _RELATED_MERIT else None
     if x.is_content and y.is_content:
         merit = _merit(alignment, x, y) - 0.1 * (x.kind != y.kind)
         mixed = x.kind != y.kind and merit >= _LOOKUP_MERIT

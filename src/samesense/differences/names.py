@@ -1,6 +1,6 @@
 """One person, place or product where the other text has another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from samesense.differences.alignment import Alignment, Finding, Match
 from samesense.text.analysis import Sentence
@@ -66,9 +66,7 @@ def _is_foreign(term: Term, own: Sentence, other: Sentence) -> bool:
     )
 
 
-def _whole(
-    alignment: Alignment, sentence: Sentence, terms: tuple[Term, ...] | list[Term]
-) -> tuple[Term, ...]:
+def _whole(alignment: Alignment, sentence: Sentence, terms: Sequence[Term]) -> tuple[Term, ...]:
     """The terms with the rest of their name, as far as that differs too."""
     start, stop = terms[0].index, terms[-1].index + 1
 

@@ -112,7 +112,7 @@ def _reversed_compound(alignment: Alignment, x: _Block, y: _Block) -> Finding | 
     if asks_who and (a.terms[1].key == "do") != (b.terms[1].key == "do"):
         return Finding("role", (*x.a, *y.a), (*y.b, *x.b), 0.7)
     nouns = all(
-        t.kind == CONTENT and a.part_of_speech(t) == "n" and not a.name_evidence(t) > 0.2
+        t.kind == CONTENT and a.part_of_speech(t) == "n" and a.name_evidence(t) <= 0.2
         for t in x.a + y.a
     )
     if nouns and len(x.a + y.a) == 2 and [t.word for t in x.a + y.a] == [t.word for t in x.b + y.b]:

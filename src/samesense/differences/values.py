@@ -20,7 +20,12 @@ def find_value_conflicts(alignment: Alignment) -> Iterator[Finding]:
 def _unequal(alignment: Alignment) -> Iterator[Finding]:
     for match in alignment.matches:
         x, y = match.a[0].value, match.b[0].value
-        if match.relation.name != "different value" or not (x and y):
+        if not (x and y):
+            continue
+        if match.relation.name == "related" and not (x.soft and y.soft):
+            # Tomorrow may be Friday, but the text doesn't say so.
+            yield Finding(_kind(x, y), match.a, match.b, 0.75 * alignment.placing(match))
+        if match.relation.name != "different value":
             continue
         if _restated(x, alignment.b) and _restated(y, alignment.a):
             continue
@@ -70,11 +75,10 @@ def _reassigned(alignment: Alignment) -> Iterator[Finding]:
         words = [word for word in _counted(alignment.a, x) if alignment.agrees(word)]
         if not words or _is_label(alignment, x):
             continue
-        counterparts = [alignment.partners(word)[0] for word in words]
-        counters = [_counter(alignment.b, word) for word in counterparts]
-        y = counters[0]
+        counterpart = alignment.partners(words[0])[0]
+        y = _counter(alignment.b, counterpart)
         if y and y.value and x.value.compare(y.value) == Agreement.DIFFERENT:
-            yield Finding("quantity", (x, words[0]), (y, counterparts[0]), 1)
+            yield Finding("quantity", (x, words[0]), (y, counterpart), 1)
 
 
 def _is_label(alignment: Alignment, number: Term) -> bool:

@@ -31,7 +31,9 @@ def explain_pair(judge: Judge, a: str, b: str, fingerprint: str) -> Explanation:
         for part in outcome.parts
         for finding in part.judged.ruling.conflicts
     ]
-    details = [] if DETAIL in judge.options.ignore else list(_details(outcome))
+    details = (
+        [] if DETAIL in judge.options.ignore else list(_details(outcome, judge.options.ignore))
+    )
     return replace(
         blank,
         score=score,
@@ -53,10 +55,17 @@ def _difference(part: Part, finding: Finding) -> Difference:
     )
 
 
-def _details(outcome: Outcome) -> Iterator[Difference]:
+def _details(outcome: Outcome, ignore: frozenset[str]) -> Iterator[Difference]:
     for part in outcome.parts:
         ruling = part.judged.ruling
-        claimed = {term for finding in ruling.conflicts for term in finding.a + finding.b}
+        findings = part.judged.evidence.findings
+        # "When" against "where" is a detail too, though it has words on both sides.
+        paired = [
+            f for f in findings if f.kind == DETAIL and f.a and f.b and ruling.verdict != "same"
+        ]
+        yield from (_difference(part, finding) for finding in paired)
+        accounted = [*ruling.conflicts, *paired, *(f for f in findings if f.kind in ignore)]
+        claimed = {term for finding in accounted for term in finding.a + finding.b}
         loose = ruling.verdict in ("related", "unrelated")
         found = list(find_details(part.judged.evidence.alignment, claimed, loose=loose))
         # In a paraphrase, words left over on both sides are each other's rewording.

@@ -94,6 +94,9 @@ class Judge:
         waived += [
             Finding("", m.a, m.b, 1) for m in alignment.matches if m.relation.name == "alias"
         ]
+        if "time" in ignore:
+            unsure = (m for m in alignment.matches if m.relation.name == "ambiguous value")
+            waived += [Finding("time", match.a, match.b, 1) for match in unsure]
         if not waived:
             return ruling
         a, b = _harmonised(evidence, waived)
