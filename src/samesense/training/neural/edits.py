@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from samesense.models.inputs import Pair
@@ -23,6 +23,7 @@ _CONTRACTIONS = {
     "we're": "we are",
     "you're": "you are",
 }
+_COMMON_WORD_SHARE = 0.008
 _AUXILIARY = re.compile(r"(?<=\w )(?:is|are|was|were|will|should|must)(?= (?!not|no|never)\w)")
 _COORDINATED = re.compile(
     r"\b([a-z]{4,}s|[A-Z][a-z]{3,}) (and|or) ([a-z]{4,}s|[A-Z][a-z]{3,})(?=[.?,])"
@@ -119,3 +120,24 @@ def neighbours(sentences: Sequence[str]) -> list[Pair]:
             best = max(shared, key=shared.__getitem__)
             found.add((min(index, best), max(index, best)))
     return [(sentences[first], sentences[second]) for first, second in sorted(found)]
+
+
+def substitutions(sentences: Sequence[str], count: int, rng: random.Random) -> list[Pair]:
+    """Sentences with one content word changed for another that was seen after the same word."""
+    uses = Counter(word for sentence in sentences for word in re.findall(r"[a-z]+", sentence))
+    slots = [
+        slot
+        for sentence in sentences
+        for slot in re.finditer(r"(?=\b(\w+) ([a-z]{4,})\b)", sentence)
+        if uses[slot[2]] < _COMMON_WORD_SHARE * len(sentences)
+    ]
+    followers = defaultdict(list)
+    for slot in slots:
+        followers[slot[1]].append(slot[2])
+    made = []
+    for slot in rng.sample(slots, len(slots)):
+        text, word = slot.string, rng.choice(followers[slot[1]])
+        # Words that start alike are mostly forms of one word.
+        if word[:4] != slot[2][:4]:
+            made.append((text, text[: slot.start(2)] + word + text[slot.end(2) :]))
+    return made[:count]

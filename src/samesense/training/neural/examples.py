@@ -1,15 +1,16 @@
 """What the default model trains on, and the target that each kind of pair gets."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from samesense.models.inputs import Pair
 from samesense.text.normalise import normalise
 from samesense.training import splits
 from samesense.training.neural.edits import CONFLICTING, HARMLESS, edited, neighbours
-from samesense.training.neural.frames import role_pairs, value_pairs
 from samesense.training.sources import SourcePair
+
+Teacher = Callable[[Sequence[Pair]], Sequence[float]]
 
 # MSRpar is non-commercial. The machine-translation sets are nearly all rated high, garbled or not.
 _LEFT_OUT = ("sts12/MSRpar", "sts12/SMT")
@@ -31,8 +32,6 @@ _QUOTAS = {
 _UNSCORED_QUOTA = 2600
 _EDITS_OF_EACH_KIND = 220
 _UNRELATED_PAIRS = 500
-_CONTRAST_REPEATS = 2
-_REHEARSED_SHARE = 0.35
 # Longer inference pairs cost more to train on than they teach.
 _MAX_INFERENCE_CHARACTERS = 300
 
@@ -60,27 +59,19 @@ class Example:
     weight: float = 1.0
 
 
-def training_examples(
-    teacher: Callable[[Sequence[Pair]], Sequence[float]], seed: int
-) -> list[Example]:
+def training_examples(teacher: Teacher, seed: int) -> list[Example]:
     rng = random.Random(seed)
     train = [pair for pair in splits.pairs("train") if not pair.source.startswith(_LEFT_OUT)]
-    chosen = _unreserved([*_within_quotas(train, rng), *_generated(train, rng)])
+    return labelled([*_within_quotas(train, rng), *_generated(train, rng)], teacher)
+
+
+def labelled(pairs: Iterable[SourcePair], teacher: Teacher) -> list[Example]:
+    """Give each pair its targets, leaving out those that hold a reserved sentence."""
+    reserved = splits.reserved_sentences()
+    chosen = [p for p in pairs if reserved.isdisjoint(splits.sentence_keys([(p.a, p.b)]))]
     taught = [(pair.a, pair.b) for pair in chosen if _fixed_score(pair) is None]
     opinions = dict(zip(taught, teacher(taught), strict=True))
     return [_example(pair, opinions) for pair in chosen]
-
-
-def contrast_examples(broad: Sequence[Example], seed: int) -> list[Example]:
-    """Swapped roles and changed values, among enough of `broad` that the rest isn't forgotten."""
-    rng = random.Random(seed)
-    contrasts = [_example(pair, {}) for pair in _unreserved([*role_pairs(), *value_pairs(rng)])]
-    return _CONTRAST_REPEATS * contrasts + rng.sample(broad, round(_REHEARSED_SHARE * len(broad)))
-
-
-def _unreserved(pairs: Sequence[SourcePair]) -> list[SourcePair]:
-    reserved = splits.reserved_sentences()
-    return [pair for pair in pairs if reserved.isdisjoint(splits.sentence_keys([(pair.a, pair.b)]))]
 
 
 def _within_quotas(train: Sequence[SourcePair], rng: random.Random) -> Iterator[SourcePair]:
@@ -130,7 +121,7 @@ def _corrected(opinion: float, label: str) -> float:
         return min(opinion, 2.0 + 0.15 * opinion)
     if label == "same":
         return 5 - 0.35 * (5 - opinion)
-    if label in ("neutral", "related"):
+    if label in ("neutral", "related", "different"):
         return min(opinion, 2.2 + 0.4 * opinion)
     return opinion
 

@@ -10,7 +10,8 @@ from transformers import AutoModel, AutoTokenizer
 
 from samesense.models.neural.model import GRAPH_FILE, KIND, OUTPUTS, TOKENIZER_FILE
 from samesense.models.saved import SavedModel
-from samesense.training.neural.examples import Example, contrast_examples, training_examples
+from samesense.training.neural.contrasts import contrast_examples
+from samesense.training.neural.examples import Example, training_examples
 from samesense.training.neural.fit import Schedule, fit, tensors
 from samesense.training.neural.network import JointNetwork
 from samesense.training.neural.onnx_export import export_int8
@@ -19,7 +20,6 @@ from samesense.training.neural.teacher import TEACHER, teacher_scores
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 _BROAD = Schedule()
-# The broad stage leaves swapped roles scoring as high as rewordings, so a second one drills them.
 _CONTRAST = Schedule(epochs=1, seed=1)
 
 
@@ -31,7 +31,7 @@ def train_default(work: Path) -> SavedModel:
     torch.manual_seed(_BROAD.seed)
     network, tokenizer = load_base()
     fit(network, tokenizer, examples, _BROAD, work)
-    contrasts = contrast_examples(examples, _CONTRAST.seed)
+    contrasts = contrast_examples(examples, teacher, _CONTRAST.seed)
     fit(network, tokenizer, contrasts, _CONTRAST, work)
     return exported(network, tokenizer, examples + contrasts)
 
