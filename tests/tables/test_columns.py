@@ -172,3 +172,12 @@ def test_numbers_in_cells():
     assert [cell_number(c) for c in (" 3,5 ", "4.", 2, 0.25, "−1e-1")] == [3.5, 4, 2, 0.25, -0.1]
     for cell in ("", None, "NA", "nan", "1e999", "1_0", "1,234.5", float("nan")):
         assert cell_number(cell) is None
+
+
+def test_cells_pushed_past_the_header_do_not_change_the_choice(file):
+    file.write_text("id,a,b\n1,Hello, how are you,Hi how are you\n2,Good day,Nice day to you\n")
+    with open_table(file) as table:
+        assert text_columns(table) == (1, 2)
+    file.write_text(content("ours,theirs", A, B) + "Well, it is late,It is late now\n")
+    with open_table(file) as table:
+        assert text_columns(table) == (0, 1)

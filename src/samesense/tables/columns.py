@@ -128,12 +128,20 @@ def gold_column(table: Table, texts: tuple[int, int], wanted: str | None = None)
 
 
 def _profiles(table: Table) -> list[_Profile]:
-    """Of every column but those that samesense added."""
+    """Of every column but those that samesense added, and those that only stray cells make."""
     return [
         _profile(table, index)
         for index, name in enumerate(table.columns)
-        if not name.strip().casefold().startswith(DEFAULT_PREFIX)
+        if not name.strip().casefold().startswith(DEFAULT_PREFIX) and not _is_overflow(table, index)
     ]
+
+
+def _is_overflow(table: Table, column: int) -> bool:
+    """Whether it lies past the header, where an unquoted delimiter pushed some rows' last cells."""
+    if not table.has_header or any(table.columns[column:]):
+        return False
+    last_named = max((index for index, name in enumerate(table.columns) if name), default=column)
+    return len(_filled(table, column)) < len(_filled(table, last_named))
 
 
 def _filled(table: Table, column: int) -> list[str]:
