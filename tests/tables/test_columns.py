@@ -81,6 +81,10 @@ def test_title_rows(file, notes, title):
         ("text_b,text_a", [B, A], (1, 0)),
         ("qid1,qid2,question1,question2", [IDS, IDS, A, B], (2, 3)),
         ("premise,remark,hypothesis", [A, C, B], (0, 2)),
+        ("question,expected,actual", [C, SHORT, B], (1, 2)),
+        ("prompt,expected_answer,actual_answer", [C, GOLD, B], (1, 2)),
+        ("reference,ours,theirs", [["T-1", "T-2", "T-3"], A, B], (1, 2)),
+        ("ours,theirs,expected,actual", [A, B, GOLD, GOLD], (0, 1)),
         ("s1,s2,s1_parse,s2_parse", [A, B, C, C], (0, 1)),
         ("id,word1,word2,kind", [IDS, SHORT, SHORT, SHORT], (1, 2)),
         ("id,a,b", [IDS, ["42", "NA", ""], A], (1, 2)),
@@ -105,6 +109,7 @@ def test_clear_text_columns(table, header, columns, expected):
     [
         ("title,summary,body", [A, B, C]),
         ("text1,text2,text3", [A, B, C]),
+        ("question,reference,student", [A, SHORT, B]),
         ("id,text", [IDS, A]),
         ("id,text,topic", [IDS, A, SHORT]),
         ("", [A, B, C]),

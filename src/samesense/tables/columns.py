@@ -26,6 +26,10 @@ _COUNTERPARTS = [
     {"before", "after"},
     {"old", "new"},
 ]
+_REFERENCES = frozenset(["expected", "reference"])
+_ANSWER_WORDS = _REFERENCES.union(
+    ["text", "response"], *(pair for pair in _COUNTERPARTS if pair & _REFERENCES)
+)
 _NEVER_TEXTS = frozenset(["id", "qid", "uuid", "index", "url", "label", "score", "date"])
 # The earlier a name's group, the surer it is.
 _GOLD_NAMES = [
@@ -190,8 +194,14 @@ def _clear_pair(table: Table, profiles: list[_Profile]) -> list[int]:
     sentences = _sentences(texts)
     plausible = [p for p in profiles if _NEVER_TEXTS.isdisjoint(p.name) and (p.filled or p.name)]
     wordless = [p for p in plausible if not _mostly_numbers(table, p.index)]
-    # Short texts under paired names lose only to two columns of sentences.
-    choices = [_paired_by_name(sentences), sentences]
+    choices = [_paired_by_name(sentences)]
+    # An expected answer may be a word or a number, beside a question that is a sentence.
+    answers = [p for p in plausible if p.filled and _ANSWER_WORDS.issuperset(p.name) and p.name]
+    if any(p.is_text for p in answers):
+        choices.append(_paired_by_name(answers))
+    # Other short texts under paired names lose only to two columns of sentences.
+    if not any(p.is_text and p not in sentences and _REFERENCES & set(p.name) for p in answers):
+        choices.append(sentences)
     if len(sentences) > 2 and not table.has_header:
         first, second, *later = sentences
         if all(p.is_source_note or p.filled < min(first.filled, second.filled) for p in later):
