@@ -186,3 +186,10 @@ def test_cells_pushed_past_the_header_do_not_change_the_choice(file):
     file.write_text(content("ours,theirs", A, B) + "Well, it is late,It is late now\n")
     with open_table(file) as table:
         assert text_columns(table) == (0, 1)
+
+
+@pytest.mark.parametrize("cell", ['["It is late.", "Too late."]', '{"text": "It is late."}'])
+def test_a_column_of_lists_or_objects_is_not_scored_as_its_json(file, cell):
+    file.write_text(f'{{"expected": {cell}, "actual": "It is late now."}}\n')
+    with open_table(file) as table, pytest.raises(InputError, match=r"line 1: 'expected'.*lists"):
+        text_columns(table, "expected", "actual")

@@ -80,6 +80,18 @@ def named_column(table: Table, wanted: str) -> int:
 
 def text_columns(table: Table, a: str | None = None, b: str | None = None) -> tuple[int, int]:
     """The two columns to compare: those that are named, and otherwise the clear choice."""
+    pair = _chosen_pair(table, a, b)
+    for column in pair:
+        nested = [row for row in table.sample if isinstance(row.cells[column], list | tuple | dict)]
+        if len(nested) > len(_filled(table, column)) / 2:
+            raise InputError(
+                f"{table.where(nested[0])}: {table.label(column)} holds lists or objects, not "
+                "texts. Give each text its own column, and each pair its own row."
+            )
+    return pair
+
+
+def _chosen_pair(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
     first, second = (None if name is None else named_column(table, name) for name in (a, b))
     if first is not None and second is not None:
         return first, second
