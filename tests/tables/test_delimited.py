@@ -191,3 +191,10 @@ def test_quoted_public_files_are_read_as_the_csv_module_reads_them(public_data):
         with (public_data / name).open(newline="", encoding="utf-8") as stream:
             expected = list(csv.reader(stream, delimiter=result.table.dialect.delimiter))
         assert [result.table.columns, *result.cells] == expected
+
+
+def test_commas_that_may_be_punctuation_draw_a_warning(file, notes):
+    read(file, "a, b\nThe cat sat down, The cat is sitting\n")
+    assert "punctuation" not in notes.text
+    read(file, "The cat sat, and then it slept.\nThe dog ran, and then it barked.\n")
+    assert "punctuation" in notes.text

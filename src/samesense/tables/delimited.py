@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from samesense.errors import InputError
+from samesense.progress import log
 from samesense.tables.grid import grid_table
 from samesense.tables.source import Source
 from samesense.tables.splitting import STRAY_QUOTE, Splitter
@@ -28,6 +29,11 @@ def read_delimited(source: Source, options: TableOptions) -> Table:
     stream = partial(scan, to_the_end=True) if source.rest else None
     table = grid_table(source.name, "delimited", scan, options, stream)
     table.dialect = replace(dialect, needs_bom=not source.is_plain_utf8)
+    if dialect.padded and dialect.delimiter == "," and not (table.has_header or options.delimiter):
+        log.warning(
+            f"warning: {source.name} has no header, and a space after every comma. The commas are "
+            "read as parting cells. If they are punctuation, put a tab between each pair's texts."
+        )
     return table
 
 
