@@ -42,6 +42,7 @@ def test_a_folder_reads_back_whole(folder):
         (lambda f: (f / "manifest.json").write_text('{"format": "sames'), "isn't valid JSON"),
         (lambda f: (f / "manifest.json").write_text("[]"), "another program's"),
         (lambda f: edit_manifest(f, format_version=2), "version 2.*Upgrade"),
+        (lambda f: edit_manifest(f, training_sets=[1]), "no valid training_sets"),
         (lambda f: edit_manifest(f, files=[]), "no valid files"),
         (lambda f: edit_manifest(f, files={"../other": ""}), "outside the folder"),
         (lambda f: edit_manifest(f, kind="os:system"), "unknown kind"),

@@ -132,6 +132,8 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     for name, expected in _FIELD_TYPES.items():
         if not isinstance(manifest.get(name), expected):
             raise damaged(folder, f"{MANIFEST} has no valid {name}")
+    if not all(isinstance(name, str) for name in manifest["training_sets"]):
+        raise damaged(folder, f"{MANIFEST} has no valid training_sets")
     return manifest
 
 
