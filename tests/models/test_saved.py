@@ -79,3 +79,18 @@ def test_a_str_is_a_name_first_and_a_path_is_a_folder(tmp_path, monkeypatch):
         samesense.load(tmp_path / "default")
     with pytest.raises(ModelError, match="The names are: default"):
         samesense.load("defualt")
+
+
+def test_a_folder_of_links_loads_but_a_lone_link_outwards_does_not(folder, tmp_path):
+    linked = tmp_path / "linked"
+    linked.mkdir()
+    try:
+        for path in folder.iterdir():
+            (linked / path.name).symlink_to(path)
+    except OSError:
+        pytest.skip("this account can't make links")
+    assert SavedModel.read(linked) == SAVED
+    (linked / "manifest.json").unlink()
+    (linked / "manifest.json").write_bytes((folder / "manifest.json").read_bytes())
+    with pytest.raises(ModelError, match="outside the folder"):
+        SavedModel.read(linked)

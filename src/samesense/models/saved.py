@@ -139,10 +139,12 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
 
 def _read_file(folder: Path, name: str) -> bytes:
     path = folder / name
-    if not _FILE_NAME.fullmatch(name) or path.resolve().parent != folder.resolve():
-        raise damaged(folder, f"{name!r} lies outside the folder")
-    if not path.is_file():
+    if _FILE_NAME.fullmatch(name) and not path.is_file():
         raise damaged(folder, f"{name} is missing")
+    # Some installers and caches link every file, the manifest too, into one store.
+    store = (folder / MANIFEST).resolve().parent
+    if not _FILE_NAME.fullmatch(name) or path.resolve().parent not in (folder.resolve(), store):
+        raise damaged(folder, f"{name!r} lies outside the folder")
     try:
         return path.read_bytes()
     except OSError as error:
