@@ -115,3 +115,15 @@ def test_gold_on_another_scale_has_no_mae(run, labelled):
 def test_a_gold_cell_that_is_no_number_is_named(run, labelled):
     labelled.write_text(labelled.read_text().replace("2.4", "high"))
     assert "mine.csv, line 4: 'high' isn't a score" in run("eval", labelled).err
+
+
+@pytest.mark.parametrize(("yes", "no"), [("TRUE", "FALSE"), ("yes", "No"), ("1", "0")])
+def test_yes_or_no_labels_with_a_missing_one_and_a_footer(run, labelled, tmp_path, yes, no):
+    labels = [yes, yes, no, "NA", no, yes]
+    rows = "".join(f"{a};{b};{label}\n" for (a, b, _), label in zip(ROWS, labels, strict=True))
+    labelled.write_text(f"first;second;same\n{rows};;3 in all\n")
+    folder = predictions(tmp_path / "run", [5, 5, 1, 1, 5])
+    outcome = run("eval", labelled, "--predictions", folder, "--json")
+    assert json.loads(outcome.out)["weighted_pearson"] == pytest.approx(1)
+    assert "line 5: the gold score is 'NA'" in outcome.err
+    assert "2 of 7 rows" in outcome.err

@@ -3,7 +3,8 @@ from tables.samples import HEADER, ROWS, as_csv, read
 
 from samesense.errors import InputError
 from samesense.tables.cells import cell_number
-from samesense.tables.columns import gold_column, named_column, text_columns
+from samesense.tables.columns import named_column, text_columns
+from samesense.tables.gold import gold_column
 from samesense.tables.reading import open_table
 
 A = ["The shop opens at nine.", "My order never came.", "A dog runs in the park."]
@@ -157,6 +158,11 @@ def test_the_sts_benchmarks_layout(file):
         ("a,b,id,Gold score,model score", [IDS, GOLD, GOLD], 3),
         ("a,b,samesense_score,label", [GOLD, GOLD], 3),
         ("a,b,id,verdict", [IDS, GOLD], 3),
+        ("a,b,qid1,qid2,is_duplicate", [["1", "3", "5"], ["2", "4", "6"], ["0", "1", "0"]], 4),
+        ("a,b,model_score,label", [GOLD, ["0", "1", "0"]], 3),
+        ("a,b,cosine_similarity,Same?", [GOLD, ["TRUE", "FALSE", "TRUE"]], 3),
+        ("a,b,Unnamed: 0,y", [["7", "2", "40"], GOLD], 3),
+        ("a,b,gold", [["NA", "NA", "3"]], 2),
         ("", [IDS, GOLD], 3),
     ],
 )
@@ -165,9 +171,18 @@ def test_gold_column(table, header, others, expected):
         assert gold_column(opened, (0, 1)) == expected
 
 
-def test_our_own_score_is_never_gold(table):
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("id,a,b,samesense_score", [IDS, A, B, GOLD]),
+        ("id,a,b,predicted_score", [IDS, A, B, GOLD]),
+        ("ticket,a,b", [["9041", "9007", "9100"], A, B]),
+        ("", [["11", "12", "13"], A, B]),
+    ],
+)
+def test_ids_and_predictions_are_never_taken_for_gold(table, header, columns):
     with (
-        table("id,a,b,samesense_score", IDS, A, B, GOLD) as opened,
+        table(header, *columns) as opened,
         pytest.raises(InputError, match="--gold"),
     ):
         gold_column(opened, (1, 2))

@@ -11,9 +11,10 @@ from samesense.evaluation.sts import LabelledSet
 from samesense.models.inputs import checked_text, pair_warning
 from samesense.progress import log
 from samesense.tables.cells import cell_number, cell_text
-from samesense.tables.columns import gold_column, text_columns
+from samesense.tables.columns import text_columns
+from samesense.tables.gold import gold_column, gold_value, marks_no_gold
 from samesense.tables.reading import open_table
-from samesense.tables.table import TableOptions
+from samesense.tables.table import Row, Table, TableOptions
 
 
 def read_labelled_file(
@@ -40,7 +41,11 @@ def read_labelled_file(
         for index, row in enumerate(table.rows()):
             where = table.where(row)
             texts = [checked_text(cell_text(row.cells[i]), where) for i in (first, second)]
-            label = golds[index] if column is None else _number(cell_text(row.cells[column]), where)
+            if column is None:
+                label = golds[index]
+            else:
+                # A row without texts may be a footer, with anything in the gold column.
+                label = _gold(table, row, column) if any(map(str.strip, texts)) else None
             if label is not None and (warning := pair_warning(*texts)):
                 if warning.code == "blank":
                     label = None
@@ -48,8 +53,21 @@ def read_labelled_file(
                 else:
                     table.warn(row, str(warning))
             rows.append((label, texts[0], texts[1]))
+    if left_out := sum(label is None for label, _, _ in rows):
+        log.info(
+            f"Left out, for want of a gold score or a text: {left_out:,} of {len(rows):,} rows"
+        )
     name = file.stem.rpartition(".input.")[2].removesuffix(".test")
     return LabelledSet("stdin" if path == "-" else name, tuple(rows))
+
+
+def _gold(table: Table, row: Row, column: int) -> float | None:
+    text = cell_text(row.cells[column])
+    if marks_no_gold(text):
+        table.warn(row, f"the gold score is {text.strip()!r}, so the row is left out")
+        return None
+    value = gold_value(text)
+    return _number(text, table.where(row)) if value is None else value
 
 
 def read_predictions(folder: Path, labelled: LabelledSet) -> Floats:

@@ -31,14 +31,6 @@ _ANSWER_WORDS = _REFERENCES.union(
     ["text", "response"], *(pair for pair in _COUNTERPARTS if pair & _REFERENCES)
 )
 _NEVER_TEXTS = frozenset(["id", "qid", "uuid", "index", "url", "label", "score", "date"])
-# The earlier a name's group, the surer it is.
-_GOLD_NAMES = [
-    {"gold", "gs", "human"},
-    {"score", "similarity", "sim", "relatedness", "rating"},
-    {"label", "mark", "grade"},
-]
-# The STS Benchmark's fields are genre, source, year, id, score, a and b.
-_BENCHMARK_GOLD, _BENCHMARK_TEXTS = 4, (5, 6)
 _COLUMNS_LISTED = 20
 
 
@@ -70,11 +62,11 @@ def named_column(table: Table, wanted: str) -> int:
     if found:
         raise InputError(
             f"{table.name} has several columns called {wanted!r}. "
-            f"Give the number of one:{_listing(table, found)}"
+            f"Give the number of one:{column_listing(table, found)}"
         )
     raise InputError(
         f"{table.name} has no column {wanted!r}. Give the name or number of one of these:"
-        f"{_listing(table, range(len(names)))}"
+        f"{column_listing(table, range(len(names)))}"
     )
 
 
@@ -83,7 +75,7 @@ def text_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
     pair = _chosen_pair(table, a, b)
     for column in pair:
         nested = [row for row in table.sample if isinstance(row.cells[column], list | tuple | dict)]
-        if len(nested) > len(_filled(table, column)) / 2:
+        if len(nested) > len(sample_texts(table, column)) / 2:
             raise InputError(
                 f"{table.where(nested[0])}: {table.label(column)} holds lists or objects, not "
                 "texts. Give each text its own column, and each pair its own row."
@@ -114,39 +106,18 @@ def _chosen_pair(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
     candidates = [p.index for p in texts] if len(texts) > 1 else range(len(table.columns))
     raise InputError(
         f"{table.name}: it isn't clear which two columns hold the texts. "
-        f"Give --a and --b, each a name or a number:{_listing(table, candidates)}"
-    )
-
-
-def gold_column(table: Table, texts: tuple[int, int], wanted: str | None = None) -> int:
-    """The column of gold scores: the one that is named, and otherwise the clear choice."""
-    if wanted is not None:
-        return named_column(table, wanted)
-    if not table.has_header and texts == _BENCHMARK_TEXTS:
-        return _BENCHMARK_GOLD
-    others = [profile for profile in _profiles(table) if profile.index not in texts]
-    numeric = [p for p in others if _mostly_numbers(table, p.index)]
-    if table.has_header:
-        choices = [[p for p in numeric if names.intersection(p.name)] for names in _GOLD_NAMES]
-        choices.append([p for p in numeric if p.name and not _counts_rows(table, p)])
-    else:
-        # An STS file may open with more unscored rows than the sample holds.
-        unscored = [p for p in others if p.index == 0 and not p.filled and texts == (1, 2)]
-        choices = [[p for p in numeric if not _counts_rows(table, p)], numeric, unscored]
-    found = next((choice for choice in choices if choice), [])
-    if len(found) == 1:
-        return found[0].index
-    candidates = [p.index for p in found or numeric] or range(len(table.columns))
-    raise InputError(
-        f"{table.name}: it isn't clear which column holds the gold scores. "
-        f"Give --gold, as a name or a number:{_listing(table, candidates)}"
+        f"Give --a and --b, each a name or a number:{column_listing(table, candidates)}"
     )
 
 
 def _profiles(table: Table) -> list[_Profile]:
-    """Of every column but those that samesense added, and those that only stray cells make."""
+    return [_profile(table, index) for index in own_columns(table)]
+
+
+def own_columns(table: Table) -> list[int]:
+    """Every column but those that samesense added, and those that only stray cells make."""
     return [
-        _profile(table, index)
+        index
         for index, name in enumerate(table.columns)
         if not name.strip().casefold().startswith(DEFAULT_PREFIX) and not _is_overflow(table, index)
     ]
@@ -157,17 +128,17 @@ def _is_overflow(table: Table, column: int) -> bool:
     if not table.has_header or any(table.columns[column:]):
         return False
     last_named = max((index for index, name in enumerate(table.columns) if name), default=column)
-    return len(_filled(table, column)) < len(_filled(table, last_named))
+    return len(sample_texts(table, column)) < len(sample_texts(table, last_named))
 
 
-def _filled(table: Table, column: int) -> list[str]:
+def sample_texts(table: Table, column: int) -> list[str]:
     texts = (cell_text(row.cells[column]).strip() for row in table.sample)
     return [text[:1000] for text in texts if text]
 
 
 def _profile(table: Table, index: int) -> _Profile:
     name = name_words(table.columns[index])
-    texts = _filled(table, index)
+    texts = sample_texts(table, index)
     strings = (row.cells[index] for row in table.sample)
     wordy = sum(
         isinstance(cell, str | bytes)
@@ -255,22 +226,14 @@ def _paired_by_name(profiles: list[_Profile]) -> list[_Profile]:
 
 
 def _mostly_numbers(table: Table, column: int) -> bool:
-    texts = _filled(table, column)
+    texts = sample_texts(table, column)
     return sum(cell_number(text) is not None for text in texts) > len(texts) / 2
 
 
-def _counts_rows(table: Table, profile: _Profile) -> bool:
-    """Whether a numeric column is an id."""
-    numbers = [cell_number(text) for text in _filled(table, profile.index)]
-    start = numbers[0] or 0
-    counts_up = len(numbers) > 2 and numbers == [start + step for step in range(len(numbers))]
-    return counts_up or bool({"id", "index", "idx", "row", "no", "year"} & set(profile.name))
-
-
-def _listing(table: Table, columns: Sequence[int]) -> str:
+def column_listing(table: Table, columns: Sequence[int]) -> str:
     lines = []
     for index in columns[:_COLUMNS_LISTED]:
-        example = next(iter(_filled(table, index)), "")
+        example = next(iter(sample_texts(table, index)), "")
         lines.append(f"\n  {table.label(index)}: {example[:50]!r}{'...' * (len(example) > 50)}")
     more = len(columns) - len(lines)
     return "".join(lines) + (f"\n  and {more:,} more" if more else "")
