@@ -64,6 +64,8 @@ def test_an_unscored_row_is_dropped_with_its_prediction(run, labelled, tmp_path,
     ("lines", "message"),
     [
         ([1, 2, 3], "has 3 lines"),
+        ([f"{n}\t3.5" for n in range(1, 7)], "starts with its row's number"),
+        ([f"{n},3" for n in range(1, 7)], "starts with its row's number"),
         ([1, "nan", 3, 4, 5], "line 2: 'nan' isn't a score"),
         ([1, "", 3, 4, 5, 2], "line 2: a scored pair has no prediction"),
     ],

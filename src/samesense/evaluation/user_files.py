@@ -1,6 +1,7 @@
 """Gold scores and predictions that users bring as files."""
 
 import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from samesense.errors import InputError
 from samesense.evaluation.metrics import Floats
 from samesense.evaluation.sts import LabelledSet
 from samesense.models.inputs import checked_text, pair_warning
+from samesense.models.long_texts import TOP_SCORE
 from samesense.progress import log
 from samesense.tables.cells import cell_number, cell_text
 from samesense.tables.columns import text_columns
@@ -96,10 +98,20 @@ def _numbers_by_line(path: Path) -> list[float | None]:
     content = path.read_bytes()
     encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     lines = content.decode(encoding, errors="replace").splitlines()
+    if _opens_with_row_numbers(lines):
+        raise InputError(f"{path}: each line starts with its row's number. Keep only the scores.")
     return [
         _number("".join(line.split()[:1]), f"{path}, line {number}")
         for number, line in enumerate(lines, 1)
     ]
+
+
+def _opens_with_row_numbers(lines: list[str]) -> bool:
+    """Whether the first of several fields counts the lines, beyond where scores could."""
+    starts = [re.match(r"\s*(\d{1,9})[\s,;]+\S", line) for line in lines if line.strip()]
+    numbers = [int(start[1]) for start in starts if start]
+    counts = any(numbers == list(range(first, first + len(starts))) for first in (0, 1))
+    return counts and max(numbers, default=0) > TOP_SCORE
 
 
 def _number(text: str, where: str) -> float | None:
