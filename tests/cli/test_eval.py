@@ -129,3 +129,12 @@ def test_yes_or_no_labels_with_a_missing_one_and_a_footer(run, labelled, tmp_pat
     assert json.loads(outcome.out)["weighted_pearson"] == pytest.approx(1)
     assert "line 5: the gold score is 'NA'" in outcome.err
     assert "2 of 7 rows" in outcome.err
+
+
+def test_one_sets_predictions_may_be_named_directly(run, labelled, tmp_path):
+    file = predictions(tmp_path / "run", [4.8, 5, 2.4, 0, 3.6], "any") / "any.txt"
+    assert json.loads(run("eval", labelled, "--predictions", file, "--json").out)["mae"] == 0
+
+
+def test_several_sets_need_a_folder_of_predictions(run, labelled, public_data):
+    assert "folder that holds" in run("eval", "sts15", "--predictions", labelled).err

@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="DIR",
-        help="a folder with <set name>.txt, one score per line; may be repeated",
+        help="a folder with <set name>.txt, or one set's file; a score per line; may be repeated",
     )
     parser.add_argument(
         "--plot", type=Path, metavar="OUT", help="draw predicted against gold (.png, .svg or .pdf)"
@@ -69,6 +69,9 @@ def run(arguments: Namespace) -> int:
                     "mean nothing. Use --plot instead."
                 )
             note(f"note: {each.name}'s gold scores aren't on the 0-5 scale, so MAE is left out.")
+    if len(sets) > 1 and any(path.is_file() for path in arguments.predictions):
+        files = ", ".join(f"{each.name}.txt" for each in sets)
+        raise InputError(f"{arguments.source} has several sets. Give a folder that holds {files}.")
     stored = [
         System.of_predictions(str(folder), [read_predictions(folder, each) for each in sets])
         for folder in arguments.predictions

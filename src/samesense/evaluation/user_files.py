@@ -72,9 +72,9 @@ def _gold(table: Table, row: Row, column: int) -> float | None:
     return _number(text, table.where(row)) if value is None else value
 
 
-def read_predictions(folder: Path, labelled: LabelledSet) -> Floats:
+def read_predictions(source: Path, labelled: LabelledSet) -> Floats:
     """The scored pairs' predictions, from a file with a line per row or per scored pair."""
-    path = folder / f"{labelled.name}.txt"
+    path = source if source.is_file() else source / f"{labelled.name}.txt"
     if not path.is_file():
         raise InputError(f"There is no {path}. --predictions needs <set name>.txt for each set.")
     lines = list(enumerate(_numbers_by_line(path), 1))
