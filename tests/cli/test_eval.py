@@ -138,3 +138,9 @@ def test_one_sets_predictions_may_be_named_directly(run, labelled, tmp_path):
 
 def test_several_sets_need_a_folder_of_predictions(run, labelled, public_data):
     assert "folder that holds" in run("eval", "sts15", "--predictions", labelled).err
+
+
+@pytest.mark.parametrize("flags", [["--gold", "mine"], ["--no-header"]])
+def test_file_flags_are_refused_for_a_built_in_set(run, flags):
+    outcome = run("eval", "sts15", *flags)
+    assert (outcome.status, "built-in set" in outcome.err) == (2, True)

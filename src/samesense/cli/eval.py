@@ -17,6 +17,7 @@ from samesense.evaluation.sts import YEARS, LabelledSet, sts_year
 from samesense.evaluation.user_files import read_labelled_file, read_predictions
 from samesense.models.base import Model
 from samesense.models.registry import load
+from samesense.tables.table import TableOptions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -117,6 +118,11 @@ def _print_ablation(name: str, ablation: dict[str, Any]) -> None:
 def _labelled_sets(arguments: Namespace) -> Sequence[LabelledSet]:
     source, a, b, gold = arguments.source, arguments.a, arguments.b, arguments.gold
     if source in YEARS:
+        if table_options(arguments, a, b, gold) != TableOptions():
+            raise InputError(
+                f"{source} is a built-in set, so flags for columns and file reading don't apply. "
+                f"Leave them out, or write ./{source} if you mean a file."
+            )
         return sts_year(YEARS[source])
     if source != "-" and not Path(source).exists():
         raise InputError(f"{source} is neither a file nor one of the sets {', '.join(YEARS)}.")
