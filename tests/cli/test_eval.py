@@ -144,3 +144,9 @@ def test_several_sets_need_a_folder_of_predictions(run, labelled, public_data):
 def test_file_flags_are_refused_for_a_built_in_set(run, flags):
     outcome = run("eval", "sts15", *flags)
     assert (outcome.status, "built-in set" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(("top", "warns"), [(1, True), (100, True), (5.2, False)])
+def test_predictions_on_another_scale_draw_a_warning(run, labelled, tmp_path, top, warns):
+    folder = predictions(tmp_path / "run", [top, top, top / 2, 0, top / 2])
+    assert ("0-5 scale" in run("eval", labelled, "--predictions", folder).err) == warns

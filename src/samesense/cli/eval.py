@@ -77,6 +77,8 @@ def run(arguments: Namespace) -> int:
         System.of_predictions(str(folder), [read_predictions(folder, each) for each in sets])
         for folder in arguments.predictions
     ]
+    for system in stored:
+        _warn_if_off_scale(system, sets)
     models = [load(name) for name in arguments.model or ([] if stored else ["default"])]
     for model in models:
         _warn_if_trained_on(model, arguments.source)
@@ -132,3 +134,14 @@ def _labelled_sets(arguments: Namespace) -> Sequence[LabelledSet]:
 def _warn_if_trained_on(model: Model, source: str) -> None:
     if any(name.partition("/")[0] == source for name in model._saved.training_sets):
         note(f"warning: {model.name} trained on part of {source}, so these figures flatter it.")
+
+
+def _warn_if_off_scale(system: System, sets: Sequence[LabelledSet]) -> None:
+    low = min(scores.min() for scores in system.predictions)
+    high = max(scores.max() for scores in system.predictions)
+    # A regression that isn't clipped strays a little past the ends.
+    if any(is_on_sts_scale(each.gold) for each in sets) and not (low >= -1 and 1 < high <= 6):
+        note(
+            f"warning: {system.name} runs from {low:g} to {high:g}. If that isn't the 0-5 scale, "
+            "the correlations hold, but MAE and differences from gold mean nothing."
+        )
