@@ -78,8 +78,12 @@ def test_bad_predictions_are_refused(run, labelled, tmp_path, lines, message):
 
 def test_constant_predictions_have_no_correlation(run, labelled, tmp_path):
     folder = predictions(tmp_path / "run", [3] * 5)
-    figures = json.loads(run("eval", labelled, "--predictions", folder, "--json").out)
+    plot = tmp_path / "plot.svg"
+    figures = json.loads(
+        run("eval", labelled, "--predictions", folder, "--json", "--plot", plot).out
+    )
     assert figures["weighted_pearson"] is None
+    assert "r is undefined" in plot.read_text(encoding="utf-8")
 
 
 def test_the_paired_test_tells_a_worse_system_from_an_equal_one(run, tmp_path):
