@@ -162,6 +162,8 @@ def test_the_sts_benchmarks_layout(file):
         ("a,b,model_score,label", [GOLD, ["0", "1", "0"]], 3),
         ("a,b,cosine_similarity,Same?", [GOLD, ["TRUE", "FALSE", "TRUE"]], 3),
         ("a,b,Unnamed: 0,y", [["7", "2", "40"], GOLD], 3),
+        ("a,b,match_id,Same (yes/no)", [["4", "9", "2"], ["yes", "no", "no"]], 3),
+        ("a,b,Similarity index", [GOLD], 2),
         ("a,b,gold", [["NA", "NA", "3"]], 2),
         ("", [IDS, GOLD], 3),
     ],

@@ -11,8 +11,8 @@ _SUREST_NAMES = {"gold", "gs", "human"}
 _LIKELY_NAMES = [
     {"score", "similarity", "sim", "relatedness", "rating"},
     {"label", "mark", "grade"},
-    {"duplicate", "paraphrase", "same", "similar", "match", "quality"},
 ]
+_JUDGEMENT_NAMES = {"duplicate", "paraphrase", "same", "similar", "match", "quality"}
 _PREDICTION_NAMES = {"model", "system", "pred", "predicted", "prediction", "cos", "cosine"}
 _ID_NAMES = {"id", "qid", "index", "idx", "row", "no", "nr", "year", "unnamed"}
 _YES_OR_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
@@ -68,13 +68,14 @@ def gold_column(table: Table, texts: tuple[int, int], wanted: str | None = None)
 
 def _choices_by_name(table: Table, numeric: dict[int, list[float]]) -> list[list[int]]:
     names = {index: set(name_words(table.columns[index])) for index in numeric}
-    names = {index: words for index, words in names.items() if words and not words & _ID_NAMES}
     # Agreement with another model's scores would pass for accuracy.
-    rest = [index for index, words in names.items() if not words & _PREDICTION_NAMES]
+    rest = [index for index, words in names.items() if words and not words & _PREDICTION_NAMES]
+    not_ids = [i for i in rest if "yes" in names[i] or not names[i] & _ID_NAMES]
     return [
         [index for index, words in names.items() if words & _SUREST_NAMES],
         *([index for index in rest if names[index] & likely] for likely in _LIKELY_NAMES),
-        [index for index in rest if not _are_ids(numeric[index])],
+        [index for index in not_ids if names[index] & _JUDGEMENT_NAMES],
+        [index for index in not_ids if not _are_ids(numeric[index])],
     ]
 
 
