@@ -82,6 +82,12 @@ def test_context_chooses_between_repeated_words():
     assert (1, 3) not in found
 
 
+def test_repeated_marks_without_context_stay_unlinked():
+    # Comparing these 50,000 candidates with each other would take minutes.
+    assert not links("| " * 250, "| " * 200)
+    assert links("| tea", "cups hold |") == {(0, 2): 1}
+
+
 def test_swapping_the_sentences_mirrors_the_links():
     a, b = "the cat saw the cat and the dog", "a dog and the other dog saw that cat"
     assert links(a, b) == {(i, j): s for (j, i), s in links(b, a).items()}

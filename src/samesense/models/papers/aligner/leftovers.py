@@ -1,5 +1,7 @@
 """Two stages beyond Sultan's nine, for what those leave. Chosen on Edinburgh's train part."""
 
+from collections import Counter
+
 from rapidfuzz.distance import OSA
 
 from samesense.lexicon import wordnet
@@ -37,12 +39,12 @@ def align_identical_stop_words(alignment: Alignment) -> None:
     candidates = [
         link for link in alignment.candidates(content=False) if alignment.similar[link] == IDENTICAL
     ]
+    in_a, in_b = Counter(i for i, _ in candidates), Counter(j for _, j in candidates)
     alignment.accept_best(
         {
             (i, j): support
             for i, j in candidates
-            if (support := _support(alignment, (i, j)))
-            or sum(k == i or m == j for k, m in candidates) == 1
+            if (support := _support(alignment, (i, j))) or in_a[i] == in_b[j] == 1
         }
     )
 
