@@ -70,6 +70,9 @@ def test_a_word_may_hold_spaces(file):
     [
         (b"", "there is none"),
         (GLOVE + b"cat 1 2\n", "vector 4: it has 2 values"),
+        (GLOVE + b"cat -0.5 1 2 3\n", "vector 4: it has more than 3 values"),
+        (b"3 2\n" + GLOVE, "vector 1: it has more than 2 values"),
+        (b"PK\x03\x04" + GLOVE, "Unzip it"),
         (GLOVE + b"cat 1 x 2\n", "vector 4: a value isn't a number"),
         (GLOVE + b"cat 1 nan 2\n", "finite"),
         (b"9 3\n" + GLOVE, "promises 9"),

@@ -16,12 +16,15 @@ from samesense.errors import InputError
 Vector = NDArray[np.float32]
 
 _HEADER = re.compile(rb"(\d+) (\d+)\s*")
-_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_MAGIC, _ZIP_MAGIC = b"\x1f\x8b", b"PK\x03\x04"
+_VALUE = re.compile(rb"-?\d+\.\d+(?:[eE][-+]?\d+)?")
 _LONGEST_LINE = 1 << 20
 
 
 def read_vectors(stream: IO[bytes], label: str) -> tuple[list[str], Vector]:
     """The words, and their vectors as rows. `label` names the file in errors."""
+    if _starts_with(stream, _ZIP_MAGIC):
+        raise InputError(f"{label} is a zip archive. Unzip it, and give one of its files.")
     words: list[str] = []
     values = bytearray()
     try:
@@ -40,10 +43,15 @@ def read_vectors(stream: IO[bytes], label: str) -> tuple[list[str], Vector]:
     return words, np.frombuffer(values, dtype=np.float32).reshape(len(words), -1)
 
 
-def _decompressed(stream: IO[bytes]) -> IO[bytes] | io.BufferedIOBase:
-    magic = stream.read(len(_GZIP_MAGIC))
+def _starts_with(stream: IO[bytes], magic: bytes) -> bool:
+    start = stream.read(len(magic))
     stream.seek(0)
-    return io.BufferedReader(gzip.GzipFile(fileobj=stream)) if magic == _GZIP_MAGIC else stream
+    return start == magic
+
+
+def _decompressed(stream: IO[bytes]) -> IO[bytes] | io.BufferedIOBase:
+    is_gzip = _starts_with(stream, _GZIP_MAGIC)
+    return io.BufferedReader(gzip.GzipFile(fileobj=stream)) if is_gzip else stream
 
 
 def _entries(stream: IO[bytes] | io.BufferedIOBase) -> Iterator[tuple[bytes, Vector]]:
@@ -84,6 +92,8 @@ def _text_entries(
         word, *values = line.rsplit(None, max(dimensions, 1))
         if not values or len(values) != dimensions:
             raise ValueError(f"it has {len(values)} values after the word")
+        if any(map(_VALUE.fullmatch, word.split()[1:])):
+            raise ValueError(f"it has more than {dimensions} values after the word")
         try:
             vector = np.array(list(map(float, values)), dtype=np.float32)
         except ValueError:
