@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from tables.samples import HEADER, ROWS, as_csv, read
 
 from samesense.errors import InputError
-from samesense.tables.columns import gold_column, text_columns
+from samesense.tables.columns import text_columns
+from samesense.tables.gold import gold_column
 from samesense.tables.reading import open_table
 from samesense.tables.splitting import Splitter
 from samesense.tables.table import MAX_COLUMNS, MAX_ROW_CHARACTERS, Dialect
