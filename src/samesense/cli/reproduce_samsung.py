@@ -51,10 +51,14 @@ def run(arguments: Namespace) -> int:
         if file and not file.is_file():
             raise InputError(f"{option} takes a file, and {file} isn't one.")
     require_extra("papers", "Reproducing the Samsung system")
+    from samesense.models.papers.vectors import load_vectors
     from samesense.training.samsung.data import Data
     from samesense.training.samsung.experiment import Recipe
     from samesense.training.samsung.reproduction import reproduce
 
+    if arguments.vectors:
+        # Likewise for its content. The converted file is cached, so it is parsed only once.
+        load_vectors(arguments.vectors).of_common_words()
     matrix = MatrixOptions(arguments.wordnet, arguments.out_of_context)
     recipe = Recipe(arguments.seed, arguments.vectors, matrix)
     result = reproduce(Data.load(arguments.corpus, arguments.seed), recipe)

@@ -11,6 +11,7 @@ import samesense
 from samesense.evaluation.sts import LabelledSet
 from samesense.models.papers.parsing import parse
 from samesense.models.samsung.options import MatrixOptions
+from samesense.resources.conda_forge import CondaPackage
 from samesense.training.papers.sts_sets import normalised_pairs
 from samesense.training.samsung import experiment, fitting, reproduction
 from samesense.training.samsung.data import Data, sample_corpus
@@ -118,9 +119,12 @@ def test_a_users_corpus_is_split_into_sentences(tmp_path):
         ("--corpus", b"Too short.", "no sentence"),
         ("--corpus", None, "isn't one"),
         ("--vectors", None, "isn't one"),
+        ("--vectors", b"dog 1 2\ncat 1\n", "vector 2: it has 1 values"),
+        ("--vectors", b"hund 1 2\nkatze 2 1\n", "no vectors for common English words"),
     ],
 )
-def test_a_bad_file_is_refused_at_once(run, tmp_path, option, content, message):
+def test_a_bad_file_is_refused_at_once(run, tmp_path, monkeypatch, option, content, message):
+    monkeypatch.setattr(CondaPackage, "path", lambda _: pytest.fail("a download came first"))
     if content:
         (tmp_path / "file").write_bytes(content)
     outcome = run("reproduce", "samsung", option, tmp_path / "file")

@@ -4,6 +4,7 @@ import pytest
 
 from samesense.errors import InputError
 from samesense.models.sopa.retrieval import index_arrays
+from samesense.resources.conda_forge import CondaPackage
 from samesense.training.sopa.users_files import read_documents, read_labels
 
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
@@ -42,3 +43,21 @@ def test_a_bad_file_is_refused(tmp_path, read, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         index_arrays(read(tmp_path / name), name)
+
+
+@pytest.mark.parametrize(
+    ("option", "content", "message"),
+    [
+        ("--vectors", b"hund 1 2\nkatze 2 1\n", "no vectors for common English words"),
+        ("--news-corpus", None, "no file or folder"),
+        ("--web-corpus", b"caf\xe9\n", "line 1: not UTF-8"),
+        ("--entity-labels", b"Oslo\n", "line 1: not a label triple"),
+    ],
+)
+def test_the_command_refuses_it_at_once(run, tmp_path, monkeypatch, option, content, message):
+    monkeypatch.setattr(CondaPackage, "path", lambda _: pytest.fail("a download came first"))
+    if content:
+        (tmp_path / "file").write_bytes(content)
+    outcome = run("reproduce", "sopa", option, tmp_path / "file")
+    assert outcome.status == 2
+    assert message in outcome.err

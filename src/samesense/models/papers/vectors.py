@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from wordfreq import top_n_list
 
 from samesense.atomic import atomic_file, atomic_folder
 from samesense.errors import InputError, ModelError
@@ -23,6 +24,7 @@ from samesense.resources.nltk_data import WORD2VEC, nltk_item
 from samesense.resources.spacy_models import SPACY_LARGE
 
 _SPACY, _SAMPLE, _FILE = "spacy-lg", "word2vec-sample", "file"
+_COMMON_WORDS = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,15 @@ class WordVectors:
         zeros = np.zeros(self.dimensions, dtype=np.float32)
         rows = [zeros if (vector := self.get(word)) is None else vector for word in words]
         return np.array(rows, dtype=np.float32).reshape(len(rows), self.dimensions)
+
+    def of_common_words(self) -> Vector:
+        """The rows that the commonest English words have. Vectors without any are refused."""
+        rows = self.matrix(top_n_list("en", _COMMON_WORDS))
+        rows = rows[rows.any(axis=1)]
+        if len(np.unique(rows, axis=0)) < 2:
+            name = self.description.get("path", "The vectors' file")
+            raise InputError(f"{name} has no vectors for common English words. Give English ones.")
+        return rows
 
 
 def load_vectors(path: str | os.PathLike[str] | None = None) -> WordVectors:

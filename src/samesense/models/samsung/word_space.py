@@ -7,15 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from wordfreq import top_n_list, word_frequency
+from wordfreq import word_frequency
 
-from samesense.errors import InputError
 from samesense.models.papers.vectors import WordVectors
 
 Floats = NDArray[np.float32]
 Arrays = Mapping[str, NDArray[Any]]
 
-_COMMON_WORDS = 4000
 # Added to each direction's variance, as a share of the mean, so that none is blown up.
 _SHRINKAGE = 0.05
 # Smooth inverse frequency (Arora et al. 2017): a word this frequent gets half weight.
@@ -46,10 +44,7 @@ class WordSpace:
     @classmethod
     def fit(cls, vectors: WordVectors) -> Self:
         """Whiten by the commonest English words. Directions come in order of variance."""
-        common = unit(vectors.matrix(top_n_list("en", _COMMON_WORDS))).astype(np.float64)
-        common = common[common.any(axis=1)]
-        if len(np.unique(common, axis=0)) < 2:
-            raise InputError("The word vectors hold no common English words. Give English ones.")
+        common = unit(vectors.of_common_words()).astype(np.float64)
         variances, directions = np.linalg.eigh(np.atleast_2d(np.cov(common.T)))
         whitening = directions / np.sqrt(variances + _SHRINKAGE * variances.mean())
         arrays = {"centre": common.mean(axis=0), "whitening": whitening[:, ::-1]}

@@ -43,6 +43,8 @@ def model_without_forest(sources: Sources, checkpoints: Checkpoints) -> SavedMod
     }
     # The user's files come first, so that a fault in one shows before any long download.
     own_vectors = load_vectors(sources.vectors) if sources.vectors else None
+    if own_vectors:
+        own_vectors.of_common_words()
     log.info("Indexing the corpora, entities and places")
     files = {
         name: pack_arrays(checkpoints.depending_on(source=source).arrays(name, build))
