@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from samesense.cli.options import add_json_option
-from samesense.cli.paper_tables import print_paper_tables
-from samesense.cli.terminal import note, print_json
+from samesense.cli.reproduce_report import print_reproduction
 from samesense.errors import InputError
 from samesense.extras import require_extra
 from samesense.models.samsung.options import MatrixOptions, OutOfContext
@@ -62,14 +61,5 @@ def run(arguments: Namespace) -> int:
     matrix = MatrixOptions(arguments.wordnet, arguments.out_of_context)
     recipe = Recipe(arguments.seed, arguments.vectors, matrix)
     result = reproduce(Data.load(arguments.corpus, arguments.seed), recipe)
-    if arguments.json:
-        print_json(
-            {
-                "tables": [table.to_dict() for table in result.tables],
-                "models": {name: str(path) for name, path in result.models.items()},
-            }
-        )
-    else:
-        print_paper_tables(result.tables)
-    note(f"Ready for --model: {', '.join(result.models)}")
+    print_reproduction(result, as_json=arguments.json)
     return 0

@@ -4,8 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from samesense.cli.options import add_json_option
-from samesense.cli.paper_tables import print_paper_tables
-from samesense.cli.terminal import note, print_json
+from samesense.cli.reproduce_report import print_reproduction
 from samesense.extras import require_extra
 from samesense.resources.locations import home
 
@@ -61,16 +60,5 @@ def run(arguments: Namespace) -> int:
     )
     folder = arguments.figures or home() / "figures"
     result = reproduce(sources, seed=arguments.seed, figures_folder=folder)
-    if arguments.json:
-        print_json(
-            {
-                "tables": [table.to_dict() for table in result.tables],
-                "figures": [str(path) for path in result.figures],
-                "models": {name: str(path) for name, path in result.models.items()},
-            }
-        )
-    else:
-        print_paper_tables(result.tables)
-    note(f"Figures: {', '.join(map(str, result.figures))}")
-    note(f"Ready for --model: {', '.join(result.models)}")
+    print_reproduction(result, as_json=arguments.json)
     return 0

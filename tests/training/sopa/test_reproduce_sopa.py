@@ -26,7 +26,9 @@ def reproduce(tmp_path, monkeypatch, capsys):
             rows, gold, trees=trees // 100, seed=seed, leaf_pairs=2
         ),
     )
-    monkeypatch.setattr(reproduction, "training_sets", lambda before: [labelled_set(f"{before}")])
+    monkeypatch.setattr(
+        reproduction, "training_sets", lambda before: [labelled_set(f"before {before}")]
+    )
     names = ["answer-answer", "headlines", "plagiarism", "postediting", "question-question"]
     sets = [replace(labelled_set(step=step), name=name) for step, name in enumerate(names, 2)]
     monkeypatch.setattr(reproduction, "sts_year", lambda year: sets)
@@ -50,7 +52,10 @@ def test_the_command_prints_every_table_leaves_models_and_resumes(reproduce, tmp
     assert [title[:7] for title in titles[:4]] == [f"Table {n}" for n in (2, 3, 4, 5)]
     assert "without the harmful measures" in titles[4]
     assert len(result["tables"][3]["rows"]) == 23
-    assert len(list((tmp_path / "figures").glob("*.png"))) == 2
+    drawn = sorted(map(str, (tmp_path / "figures").glob("*.png")))
+    assert (result["figures"], len(drawn)) == (drawn, 2)
+    assert list(result["models"]) == ["sopa", "sopa-100", "sopa-1000"]
+    assert samesense.load("sopa")._saved.training_sets == ("before 2016",)
 
     headlines = labelled_set(step=3)
     for name, cell in result["tables"][0]["rows"]["headlines"].items():

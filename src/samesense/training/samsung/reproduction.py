@@ -1,7 +1,6 @@
 """`samesense reproduce samsung`: train every model, and measure each of the paper's tables."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from samesense.evaluation.alignment import link_scores
@@ -10,6 +9,7 @@ from samesense.models.papers.parsing import parse_tokenised
 from samesense.models.registry import trained_folder
 from samesense.models.samsung.options import MatrixOptions
 from samesense.progress import log
+from samesense.training.papers.outcome import Reproduction
 from samesense.training.papers.parse_cache import cached_parses
 from samesense.training.papers.tables import Figures, PaperTable
 from samesense.training.samsung import published
@@ -40,12 +40,6 @@ _TABLE_4_NAMES = {
     "bigru": "BiGRU",
     _EN1: "Ensemble (EN1)",
 }
-
-
-@dataclass(frozen=True)
-class Reproduction:
-    tables: list[PaperTable]
-    models: dict[str, Path]
 
 
 def reproduce(data: Data, recipe: Recipe) -> Reproduction:

@@ -1,6 +1,5 @@
 """The whole reproduction: measure, train, save the models, then make the tables and figures."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,20 +13,13 @@ from samesense.models.registry import trained_folder
 from samesense.models.saved import SavedModel
 from samesense.progress import log
 from samesense.training.papers.checkpoints import Checkpoints
+from samesense.training.papers.outcome import Reproduction
 from samesense.training.papers.sts_sets import training_sets
-from samesense.training.papers.tables import PaperTable
 from samesense.training.sopa import tables
 from samesense.training.sopa.experiment import RUNS, Experiment
 from samesense.training.sopa.forests import with_forest
 from samesense.training.sopa.knowledge import Sources, model_without_forest
 from samesense.training.sopa.measuring import SetMeasurer
-
-
-@dataclass(frozen=True)
-class Reproduction:
-    tables: list[PaperTable]
-    figures: list[Path]
-    models: dict[str, Path]
 
 
 def reproduce(sources: Sources, *, seed: int, figures_folder: Path) -> Reproduction:
@@ -55,7 +47,7 @@ def reproduce(sources: Sources, *, seed: int, figures_folder: Path) -> Reproduct
         tables.reruns(final, ablations),
         tables.agreement_with_authors(development),
     ]
-    return Reproduction(made, figures, models)
+    return Reproduction(made, models, figures)
 
 
 def _save_model(name: str, base: SavedModel, final: Experiment) -> Path:
