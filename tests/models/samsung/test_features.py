@@ -49,6 +49,17 @@ def test_the_twelve_features():
     assert features["mean_disjoint"] <= -2 * 2 / 10
 
 
+def test_the_features_of_the_roots_and_awards():
+    model = samesense.load("samsung-ae")
+    # A lone word is its own root. Both roots have length 3.5, and equation 1 gives 5·e^(−0.25·2).
+    features, award = model.features("oranges", "citrus"), 5 * np.exp(-0.5)
+    distance = 3.5 * np.sqrt(2 * features["root_cosine_distance"])
+    assert distance > 1
+    assert features["mean_wordnet_similarity"] == pytest.approx(award)
+    assert features["adjusted_root_distance"] == pytest.approx(distance - award, abs=1e-4)
+    assert model.features("red bees", "red big cats")["aligner"] == 2 / 5
+
+
 def test_the_corrected_aligners_features():
     features = samesense.load("aligner-corrected").features("red bees", "red big cats")
     expected = {

@@ -79,6 +79,21 @@ def test_the_autoencoder_learns_repeatably_and_stops_early(sentences):
     assert not np.allclose(first.encoder["word"], first.untrained_encoder["word"])
 
 
+def test_the_autoencoder_meets_long_sentences_last(sentences, monkeypatch):
+    reader = Reader(Paraphrases(b""), sentences[0]._space, False)
+    graded = reader.sentences([" ".join(["snow"] * length) for length in (8, 14, 22, 30)])
+    longest, forward = [], Autoencoder.forward
+
+    def watched(network, forest):
+        if torch.is_grad_enabled():
+            longest.append(int(forest.sizes.max()))
+        return forward(network, forest)
+
+    monkeypatch.setattr(Autoencoder, "forward", watched)
+    train_autoencoder(graded * 2, AutoencoderSettings(size=8, most_epochs=4), seed=0)
+    assert longest == [8, 14, 22, 30]
+
+
 def test_the_gru_scores_as_it_was_trained_to(sentences):
     network = scrambled(lambda: Network(24, 6))
     pairs = list(zip(sentences, reversed(sentences), strict=True))
