@@ -14,6 +14,8 @@ _Candidate = tuple[range, range]
 
 # Scoring every pair would be quadratic, so each sentence meets only a few by shared words.
 _SHORTLIST = 3
+# A runner-up is scored only if its shared words weigh this much of the leader's.
+_RIVAL_SHARE = 0.5
 # A word in more sentences than this tells little, and would make the shortlist quadratic too.
 _MAX_POSTINGS = 200
 _STEM_LETTERS = 5
@@ -102,7 +104,9 @@ def _shortlist(
         if len(holders) <= _MAX_POSTINGS:
             for index in holders:
                 shared[index] += math.log(1 + len(stems) / len(holders))
-    return nlargest(_SHORTLIST, shared, key=lambda i: shared[i] / math.sqrt(len(stems[i])))
+    fit = {index: weight / math.sqrt(len(stems[index])) for index, weight in shared.items()}
+    best = nlargest(_SHORTLIST, fit, key=fit.__getitem__)
+    return [index for index in best if fit[index] >= _RIVAL_SHARE * fit[best[0]]]
 
 
 def _merges(
