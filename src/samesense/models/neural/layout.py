@@ -14,7 +14,9 @@ JUDGEMENTS = ("equivalent", "contradiction", "a_entails_b", "b_entails_a")
 ALIGNMENT_SIGNALS = ("cosine", "a_coverage", "b_coverage", "a_weakest_link", "b_weakest_link")
 
 
-def lay_out(a: Sequence[int], b: Sequence[int], unknown: int) -> dict[str, NDArray[np.int64]]:
+def lay_out(
+    a: Sequence[int], b: Sequence[int], unknown: int | None
+) -> dict[str, NDArray[np.int64]]:
     """The encoder's inputs for two lists of token ids, each framed by its own [CLS] and [SEP].
 
     Each text counts positions from 0 and nothing says which came first, so the encoder is

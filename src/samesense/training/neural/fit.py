@@ -138,7 +138,8 @@ def _loss(
     judging = functional.binary_cross_entropy_with_logits(
         logits, labels.clamp(min=0), weight=(labels >= 0).float()
     )
-    return regression.mean() + schedule.judgement_weight * judging
+    loss: Tensor = regression.mean() + schedule.judgement_weight * judging
+    return loss
 
 
 def _save(path: Path, network: JointNetwork, optimiser: torch.optim.Optimizer, done: int) -> None:
