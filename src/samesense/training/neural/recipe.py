@@ -1,6 +1,7 @@
 """From the base encoder and the public data to a saved model."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,8 @@ from samesense.training.neural.teacher import TEACHER, teacher_scores
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 _BROAD = Schedule()
-_CONTRAST = Schedule(epochs=1, seed=1)
+# Each round draws fresh values, substitutions and pairs to rehearse.
+_CONTRAST_ROUNDS = (Schedule(epochs=1, seed=1), Schedule(epochs=1, seed=2))
 
 
 def train_default(work: Path) -> SavedModel:
@@ -31,9 +33,23 @@ def train_default(work: Path) -> SavedModel:
     torch.manual_seed(_BROAD.seed)
     network, tokenizer = load_base()
     fit(network, tokenizer, examples, _BROAD, work)
-    contrasts = contrast_examples(examples, teacher, _CONTRAST.seed)
-    fit(network, tokenizer, contrasts, _CONTRAST, work)
-    return exported(network, tokenizer, examples + contrasts)
+    seen, stages = list(examples), [deepcopy(network)]
+    for schedule in _CONTRAST_ROUNDS:
+        contrasts = contrast_examples(examples, teacher, schedule.seed)
+        fit(network, tokenizer, contrasts, schedule, work)
+        seen += contrasts
+        stages.append(deepcopy(network))
+    return exported(averaged(stages), tokenizer, seen)
+
+
+def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:
+    """The mean of the stages' weights keeps what the drills taught, and regains what they cost."""
+    network = deepcopy(stages[0])
+    with torch.no_grad():
+        for mean, *each in zip(*(n.parameters() for n in (network, *stages)), strict=True):
+            if mean.requires_grad:
+                mean.copy_(torch.stack(each).mean(0))
+    return network
 
 
 def load_base() -> tuple[JointNetwork, Tokenizer]:
