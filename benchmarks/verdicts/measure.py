@@ -5,7 +5,7 @@ By default it reads the sealed and held-out pairs, and prints totals only. Tune 
 
 import time
 from argparse import ArgumentParser
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import samesense
@@ -89,24 +89,25 @@ def link_row(model: samesense.Model, pairs: Sequence[AlignedPair]) -> Row:
     )
 
 
-def speed_row(model: samesense.Model, part: splits.Part) -> Row:
-    """In processor time, on pairs that this process hasn't seen."""
+def milliseconds(work: Callable[[], object], pairs: int) -> list[float]:
+    """For each pair, in processor time and by the clock."""
+    clocks = (time.process_time, time.perf_counter)
+    started = [clock() for clock in clocks]
+    work()
+    return [1000 * (clock() - start) / pairs for clock, start in zip(clocks, started, strict=True)]
+
+
+def speed_rows(model: samesense.Model, part: splits.Part) -> list[Row]:
+    """On pairs that this process hasn't seen, after a tenth of them has warmed it up."""
     pairs = [(pair.a, pair.b) for pair in splits.pairs(part, "sts15")]
-    warm_up, pairs = pairs[::10], [pair for index, pair in enumerate(pairs) if index % 10]
-    list(model.explain_pairs(warm_up))
-    started = time.process_time()
-    model.score_pairs(pairs)
-    scored = time.process_time()
-    for _ in model.explain_pairs(pairs):
-        pass
-    scoring, explaining = (
-        1000 * t / len(pairs) for t in (scored - started, time.process_time() - scored)
-    )
-    return (
-        "Speed of explain against score",
-        f"{scoring / explaining:.2f}",
-        f"{explaining:.1f} ms, {scoring:.1f} ms",
-    )
+    list(model.explain_pairs(pairs[::10]))
+    del pairs[::10]
+    scoring = milliseconds(lambda: model.score_pairs(pairs), len(pairs))
+    explaining = milliseconds(lambda: list(model.explain_pairs(pairs)), len(pairs))
+    return [
+        (f"Speed of explain against score, {how}", f"{s / e:.2f}", f"{e:.1f} ms, {s:.1f} ms")
+        for how, s, e in zip(("processor time", "by the clock"), scoring, explaining, strict=True)
+    ]
 
 
 def main() -> None:
@@ -119,10 +120,10 @@ def main() -> None:
     part = "development" if arguments.development else "held_out"
     half = Path(__file__).with_name("open.tsv" if arguments.development else "sealed.tsv")
 
-    speed = speed_row(model, part)
+    speed = speed_rows(model, part)
     rows = [row for path in (half, *arguments.cases) for row in case_rows(model, path)]
     rows += public_rows(model, part)
-    rows += [link_row(model, edinburgh("train" if arguments.development else "test")), speed]
+    rows += [link_row(model, edinburgh("train" if arguments.development else "test")), *speed]
     print(f"{model.name} {model.fingerprint}, {part.replace('_', '-')} pairs")
     print_table(["Measure", "Result", "From"], rows)
 

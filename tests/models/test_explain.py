@@ -229,6 +229,7 @@ def test_allow_extra_allows_more_but_not_less_or_otherwise():
     for actual, expected, allow_extra in [
         (long, short, False),
         (short, long, True),
+        ("The flight was allegedly delayed last night.", short, True),
         (long.replace("was", "was not"), short, True),
     ]:
         with pytest.raises(AssertionError):

@@ -112,7 +112,9 @@ class Judge:
 
     def _extra_is_allowed(self, evidence: Evidence, ruling: Ruling) -> bool:
         if DETAIL not in self.options.ignore:
-            return self.options.allow_extra and ruling.contains[0] >= 0.5
+            # "Allegedly" adds a word, and takes away the claim.
+            harmless = self.options.allow_extra and not evidence.signals["firm"]
+            return harmless and ruling.contains[0] >= self.verdicts.threshold
         signals = evidence.signals
         plain = not (rules_out_same(signals) or evidence.findings or signals["substitutions"])
         return max(ruling.contains) >= 0.5 or (plain and signals["least_covered"] >= _MOSTLY_SHARED)

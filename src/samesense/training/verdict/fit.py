@@ -1,12 +1,12 @@
 """Fitting the verdict's logistic models, and choosing its threshold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense.models.verdict import HEADS, VerdictModel, rules_out_same
+from samesense.models.verdict import HEADS, VerdictModel, exchanged, rules_out_same
 from samesense.results import KINDS
 from samesense.training.verdict.examples import Example
 
@@ -45,7 +45,8 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
         **_AGAINST,
         **dict.fromkeys(["contradiction", "b_missing", "b_alone", "b_particulars"], -1),
         **dict.fromkeys(["b_operators", "substituted_nouns", "reordering", "one_question"], -1),
-        "a_alone": 0,
+        "b_items": -1,
+        **dict.fromkeys(["a_alone", "a_covered"], 0),
     },
 }
 _RIDGE = 0.5
@@ -53,7 +54,7 @@ _NEWTON_STEPS, _SWEEPS = 12, 40
 #: The share of conflicts that may be called the same, among short pairs that weren't fitted on.
 FALSE_SAME_RATE = 0.02
 # A false "same" is the costlier error, so even odds are never enough.
-_LEAST_THRESHOLD = 0.55
+_LEAST_THRESHOLD = 0.6
 _FOLDS = 5
 
 
@@ -85,18 +86,29 @@ def _fit_head(
 ) -> dict[str, float]:
     directions = {name: way for name, way in _DIRECTIONS[head].items() if name in signals[0]}
     rows = [
-        (example, row)
-        for example, row in zip(examples, signals, strict=True)
-        if head in example.targets and not (rules_out_same(row) and head in ("same", "contains"))
+        (row, target, example.weight)
+        for example, stated in zip(examples, signals, strict=True)
+        if not (rules_out_same(stated) and head in ("same", "contains"))
+        for row, target in _lessons(head, example, stated)
     ]
     fitted = logistic_regression(
-        np.array([[row[name] for name in directions] for _, row in rows]),
-        np.array([example.targets[head] for example, _ in rows], dtype=np.float64),
-        np.array([example.weight for example, _ in rows]),
+        np.array([[row[name] for name in directions] for row, _, _ in rows]),
+        np.array([target for _, target, _ in rows], dtype=np.float64),
+        np.array([weight for _, _, weight in rows]),
         list(directions.values()),
     )
     named = zip([*directions, "bias"], fitted.round(3).tolist(), strict=True)
     return {name: weight for name, weight in named if weight or name == "bias"}
+
+
+def _lessons(head: str, example: Example, signals: Signals) -> Iterator[tuple[Signals, int]]:
+    if head in example.targets:
+        yield signals, example.targets[head]
+    # Of two texts that aren't the same, the shorter doesn't say all that the longer does.
+    if head == "contains" and example.label in ("related", "entailment", "partly"):
+        shorter, longer = sorted([len(example.a), len(example.b)])
+        if longer >= 1.2 * shorter:
+            yield (signals if len(example.a) == shorter else exchanged(signals)), 0
 
 
 def logistic_regression(x: Floats, y: Floats, importance: Floats, directions: list[int]) -> Floats:
