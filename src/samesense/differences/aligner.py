@@ -191,6 +191,8 @@ def _by_place(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] 
         if merit >= _RELATED_MERIT or alignment.support(x, y) == 2 or relation:
             return merit + 0.3 * bool(relation), relation or RELATED
         return None
+    if alignment.similarity[x.index][y.index] + 2 * _SUPPORT_WEIGHT + 0.2 < _GRAMMAR_MERIT:
+        return None  # No slot could make up for it.
     merit = _merit(alignment, x, y)
     if merit + 0.2 < _GRAMMAR_MERIT:
         return None

@@ -65,13 +65,20 @@ class _Slot(NamedTuple):
     neighbour: Match | None
     anchor: Match | None
 
+    def likeness(self, other: "_Slot") -> float:
+        if self.edge and other.edge:
+            return min(self.edge, other.edge)
+        if self.neighbour and self.neighbour is other.neighbour:
+            return 1
+        return 0.5 if self.anchor and self.anchor is other.anchor else 0
+
 
 class Alignment:
     def __init__(self, a: Sentence, b: Sentence, similarity: Sequence[Sequence[float]]) -> None:
         self.a, self.b = a, b
         self.similarity = similarity
         self._matches: dict[Term, Match] = {}
-        self._slots: dict[tuple[Term, int], _Slot] = {}
+        self._slots: dict[Term, tuple[_Slot, _Slot]] = {}
         #: Terms whose difference another one cancels: "not" and "pass", against "fail".
         self.cancelled: set[Term] = set()
 
@@ -117,32 +124,26 @@ class Alignment:
 
     def support(self, x: Term, y: Term) -> float:
         """From 0 to 2: how far `x` of a and `y` of b stand in the same slot."""
-        return self._side_support(x, y, -1) + self._side_support(x, y, 1)
+        left_a, right_a = self._slots.get(x) or self._place(self.a, x)
+        left_b, right_b = self._slots.get(y) or self._place(self.b, y)
+        return left_a.likeness(left_b) + right_a.likeness(right_b)
 
     def placing(self, match: Match) -> float:
         """From 0.6 to 1: a clash counts for more when its two sides stand in the same slot."""
-        left = self._side_support(match.a[0], match.b[0], -1)
-        right = self._side_support(match.a[-1], match.b[-1], 1)
+        left = self._slot(self.a, match.a[0], -1).likeness(self._slot(self.b, match.b[0], -1))
+        right = self._slot(self.a, match.a[-1], 1).likeness(self._slot(self.b, match.b[-1], 1))
         return min(1, 0.6 + 0.3 * (left + right))
 
-    def _side_support(self, x: Term, y: Term, step: int) -> float:
-        slot_a, slot_b = self._slot(self.a, x, step), self._slot(self.b, y, step)
-        if slot_a.edge and slot_b.edge:
-            return min(slot_a.edge, slot_b.edge)
-        if slot_a.neighbour and slot_a.neighbour is slot_b.neighbour:
-            return 1
-        return 0.5 if slot_a.anchor and slot_a.anchor is slot_b.anchor else 0
+    def _place(self, sentence: Sentence, term: Term) -> tuple[_Slot, _Slot]:
+        self._slots[term] = self._slot(sentence, term, -1), self._slot(sentence, term, 1)
+        return self._slots[term]
 
     def _slot(self, sentence: Sentence, term: Term, step: int) -> _Slot:
-        if (term, step) not in self._slots:
-            start = term.index + 1 if step > 0 else max(0, term.index - _REACH)
-            stop = start + _REACH if step > 0 else term.index
-            near = [t for t in sentence.terms[start:stop][::step] if t.kind not in _SKIPPED]
-            at_edge = not near or near[0].kind == MARK
-            anchors = (self._matches.get(t) for t in near if t.is_content)
-            self._slots[term, step] = _Slot(
-                edge=at_edge * (1 if len(near) < 2 else 0.6),
-                neighbour=self._matches.get(near[0]) if near else None,
-                anchor=next(filter(None, anchors), None),
-            )
-        return self._slots[term, step]
+        start = term.index + 1 if step > 0 else max(0, term.index - _REACH)
+        stop = start + _REACH if step > 0 else term.index
+        near = [t for t in sentence.terms[start:stop][::step] if t.kind not in _SKIPPED]
+        if not near:
+            return _Slot(1, None, None)
+        anchors = [self._matches[t] for t in near if t in self._matches and t.is_content]
+        edge = (near[0].kind == MARK) * (1 if len(near) < 2 else 0.6)
+        return _Slot(edge, self._matches.get(near[0]), anchors[0] if anchors else None)

@@ -18,6 +18,8 @@ def found_share(alignment: Alignment, term: Term, other: Sentence) -> float:
         return 1
     match = alignment.match_of(term)
     if match is None:
+        if term.value is None:
+            return _REPEATED * (term.key in other.keys)
         return _REPEATED * any(_repeats(term, each) for each in other.terms)
     if match.agrees:
         return match.relation.trust
@@ -44,9 +46,11 @@ def find_details(alignment: Alignment, claimed: set[Term], *, loose: bool) -> It
     for own, other in alignment.sides:
         runs: list[list[Term]] = []
         for term in own.terms:
-            missing = found_share(alignment, term, other) < 0.5
-            alone = not alignment.match_of(term) or loose
-            if own.weight(term) < _NOTABLE or term in claimed or not (missing and alone):
+            if own.weight(term) < _NOTABLE or term in claimed:
+                continue
+            if (alignment.match_of(term) and not loose) or found_share(
+                alignment, term, other
+            ) >= 0.5:
                 continue
             gap = own.terms[runs[-1][-1].index + 1 : term.index] if runs else []
             if runs and not any(

@@ -66,7 +66,11 @@ def _side(
     alignment: Alignment, own: Sentence, other: Sentence, claimed: set[Term]
 ) -> dict[str, float]:
     found, total = covered(alignment, own, other)
-    lacking = [(t, own.weight(t) * (1 - found_share(alignment, t, other))) for t in own.terms]
+    lacking = [
+        (t, own.weight(t) * (1 - found_share(alignment, t, other)))
+        for t in own.terms
+        if own.weight(t)
+    ]
     lacking = [(term, amount) for term, amount in lacking if amount]
     alone = [(term, amount) for term, amount in lacking if not alignment.match_of(term)]
     particular = (

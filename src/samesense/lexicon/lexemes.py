@@ -2,15 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from samesense.lexicon import word_lists, wordnet
+from samesense.lexicon.lazy import lazy
 from samesense.lexicon.spelling import american
 from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Lemma, Synset
 from samesense.lexicon.wordnet_tables import lines
 
 # Rare senses link almost any two words, so only the commonest few of each part of speech count.
 _COMMON_SENSES = 3
+_MOST_PHRASES = 1 << 12
 _CACHED_WORDS = 1 << 15
 
 
@@ -18,7 +20,7 @@ class Lexeme:
     def __init__(self, word: str) -> None:
         self.word = word
 
-    @cached_property
+    @lazy
     def bases(self) -> frozenset[str]:
         """The word and what it may be an inflection of, in both spellings."""
         if " " in self.word:
@@ -32,14 +34,14 @@ class Lexeme:
             forms.append(self.word.removesuffix("s"))
         return frozenset([*forms, *map(american, forms)])
 
-    @cached_property
+    @lazy
     def senses(self) -> tuple[Lemma, ...]:
         if " " not in self.word:
             return wordnet.senses(self.word)
         listed = sorted(form for form in self.bases if _in_wordnet(form.replace(" ", "_")))
         return tuple(sense for form in listed for sense in wordnet.senses(form))
 
-    @cached_property
+    @lazy
     def common_senses(self) -> tuple[Lemma, ...]:
         ranks: dict[tuple[str, str], int] = {}
         common = []
@@ -50,19 +52,19 @@ class Lexeme:
                 common.append(sense)
         return tuple(common)
 
-    @cached_property
+    @lazy
     def meanings(self) -> frozenset[Synset]:
         return frozenset(sense.synset for sense in self.senses)
 
-    @cached_property
+    @lazy
     def common_meanings(self) -> frozenset[Synset]:
         return frozenset(sense.synset for sense in self.common_senses)
 
-    @cached_property
+    @lazy
     def first_meanings(self) -> frozenset[Synset]:
         return frozenset({s.synset.pos: s.synset for s in reversed(self.common_senses)}.values())
 
-    @cached_property
+    @lazy
     def usage(self) -> Mapping[str, float]:
         """The share of its uses that are of each part of speech."""
         counts = dict.fromkeys((NOUN, VERB, ADJECTIVE, ADVERB), 0.0)
@@ -73,29 +75,29 @@ class Lexeme:
             pos: count / total if total else float(pos == NOUN) for pos, count in counts.items()
         }
 
-    @cached_property
+    @lazy
     def is_known(self) -> bool:
         listed = any(_in_wordnet(base.replace(" ", "_")) for base in self.bases)
         return listed or bool(self.synonym_groups or self.category_groups or self.poles)
 
-    @cached_property
+    @lazy
     def is_proper(self) -> bool:
         """Whether WordNet has it chiefly as a name: Paris, French."""
         named = [sense.name[0].isupper() for sense in self.senses]
         return bool(named) and (all(named) or (named[0] and self.usage[NOUN] > 0.9))
 
-    @cached_property
+    @lazy
     def derived(self) -> frozenset[str]:
         """Its bases, and the words of other classes with the same root: decide, decision."""
         relatives = (r for s in self.common_senses for r in (*s.derivations, *s.pertainyms))
         return self.bases | {relative.name.lower().replace("_", " ") for relative in relatives}
 
-    @cached_property
+    @lazy
     def antonyms(self) -> frozenset[str]:
         opposed = (antonym for sense in self.common_senses for antonym in sense.antonyms)
         return frozenset(antonym.name.lower().replace("_", " ") for antonym in opposed)
 
-    @cached_property
+    @lazy
     def clusters(self) -> frozenset[Synset]:
         """Its common meanings, with the adjectives and verbs that WordNet groups them with."""
         near = (
@@ -106,47 +108,43 @@ class Lexeme:
         )
         return self.common_meanings.union(near)
 
-    @cached_property
+    @lazy
     def opposed_clusters(self) -> frozenset[Synset]:
         lemmas = (lemma for head in self.clusters if head.pos != NOUN for lemma in head.lemmas)
         return frozenset(antonym.synset for lemma in lemmas for antonym in lemma.antonyms)
 
-    @cached_property
+    @lazy
     def parents(self) -> frozenset[Synset]:
         return frozenset(parent for meaning in self.common_meanings for parent in meaning.parents)
 
-    @cached_property
+    @lazy
     def grandparents(self) -> frozenset[Synset]:
         """Nouns only, and with the parents."""
         nouns = [parent for parent in self.parents if parent.pos == NOUN]
         return frozenset(nouns).union(above for parent in nouns for above in parent.parents)
 
-    @cached_property
+    @lazy
     def synonym_groups(self) -> frozenset[int]:
         return self._groups(word_lists.synonym_groups())
 
-    @cached_property
+    @lazy
     def category_groups(self) -> frozenset[int]:
         return self._groups(word_lists.category_groups())
 
-    @cached_property
+    @lazy
     def poles(self) -> frozenset[int]:
         table = word_lists.poles()
         # "Slowly" points the way that "slow" does.
         adjective = table.get(self.word.removesuffix("ly"), frozenset())
         return self._groups(table) | adjective
 
-    @cached_property
+    @lazy
     def continuations(self) -> frozenset[str]:
         """The words that follow it in known phrases."""
         found: set[str] = set()
-        words = lines("words")
         for base in self.bases:
             found |= word_lists.listed_phrases().get(base, frozenset())
-            place = bisect_left(words, f"{base}_")
-            while place < len(words) and (entry := words[place]).startswith(f"{base}_"):
-                found.add(entry.split("_")[1])
-                place += 1
+            found |= _wordnet_continuations(base)
         return frozenset(found)
 
     def is_in(self, word_class: str) -> bool:
@@ -162,7 +160,17 @@ def lexeme(word: str) -> Lexeme:
     return Lexeme(word)
 
 
+@lru_cache(_CACHED_WORDS)
 def _in_wordnet(form: str) -> bool:
     words = lines("words")
     place = bisect_left(words, form)
     return place < len(words) and words[place] == form
+
+
+@lru_cache(_CACHED_WORDS)
+def _wordnet_continuations(word: str) -> frozenset[str]:
+    words = lines("words")
+    # "`" sorts just after "_".
+    start = bisect_left(words, f"{word}_")
+    stop = bisect_left(words, f"{word}`", start, min(len(words), start + _MOST_PHRASES))
+    return frozenset(words[place].split("_")[1] for place in range(start, stop))

@@ -1,8 +1,9 @@
 """A sentence, analysed once: its terms, its clauses, and guesses at their grammar."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from samesense.lexicon.lazy import lazy
 from samesense.lexicon.word_lists import word_class
 from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 from samesense.text.terms import CONTENT, MARK, VALUE, Term, terms_of
@@ -20,6 +21,7 @@ class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         self.terms = terms_of(text)
+        self.keys = frozenset(term.key for term in self.terms)
         self._has_content = any(term.is_content for term in self.terms)
 
     def at(self, index: int) -> Term | None:
@@ -27,6 +29,13 @@ class Sentence:
 
     def weight(self, term: Term) -> float:
         """How much of the sentence's content a term is: 1 for a full word, 0 for "the"."""
+        return self._weights[term.index]
+
+    @lazy
+    def _weights(self) -> list[float]:
+        return [self._weigh(term) for term in self.terms]
+
+    def _weigh(self, term: Term) -> float:
         if not self._has_content:
             # "Me too", "?!": small words are then all that there is.
             return float(term.kind != MARK or all(each.kind == MARK for each in self.terms))
@@ -38,7 +47,7 @@ class Sentence:
             return _WEIGHTS.get(term.kind, 0)
         return _LIGHT_WEIGHT if term.lexeme.is_in("light") else 1
 
-    @cached_property
+    @lazy
     def is_question(self) -> bool:
         if self.text.endswith(("?", ".", "!")) or len(self.terms) < 2:
             return self.text.endswith("?")
@@ -46,12 +55,12 @@ class Sentence:
         inverted = first.kind in ("auxiliary", "modal") and second.kind in _SUBJECT_OPENERS
         return inverted or first.kind == "question"
 
-    @cached_property
+    @lazy
     def question_word(self) -> Term | None:
         asking = (term for term in self.terms if term.kind == "question")
         return next(asking, None) if self.is_question else None
 
-    @cached_property
+    @lazy
     def clauses(self) -> list[int]:
         """The number of each term's clause."""
         numbers, number = [], 0
@@ -141,7 +150,7 @@ class Sentence:
             return 0.6 if joined and not self._is_title_case else 0.2
         return 0.9
 
-    @cached_property
+    @lazy
     def _is_title_case(self) -> bool:
         words = [term for term in self.terms[1:] if term.kind == CONTENT]
         common = [t for t in words if t.lexeme.is_known and not t.lexeme.is_proper]
