@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from samesense.differences.replacement import REPLACEMENT_SIGNALS
 from samesense.models.reading import Reading
 from samesense.models.verdict import evidence_of
 
@@ -19,6 +20,8 @@ negation | I told him not to sign. | I didn't tell him to sign.
 negation | Not all tests passed. | No tests passed.
 negation | You don't have to attend. | You must not attend.
 negation | I got the email but not the code. | I got the code but not the email.
+negation | Yes. | No.
+negation | Yeah | No, thanks.
 antonym | How do I lock my card? | How do I unlock my card?
 antonym | Turn the volume up. | Turn the volume down.
 antonym | I want to opt in to emails. | I want to opt out of emails.
@@ -69,6 +72,10 @@ Flights from Oslo to Rome | Flights to Rome from Oslo
 Tea, cake and jam are served. | Jam, tea and cake are served.
 Elena married Victor. | Victor married Elena.
 Java is slower than Python. | Python is faster than Java.
+Gold is heavier than silver. | Silver is lighter than gold.
+Tea is better than soda. | Soda is worse than tea.
+Rome is warmer than Oslo. | Oslo is cooler than Rome.
+Yes. | Yeah.
 Ann lent Bo a pen. | Bo borrowed a pen from Ann.
 It rained, so we left. | We left because it rained.
 Eat before you swim. | Swim after you eat.
@@ -113,3 +120,19 @@ def test_links_have_their_relation(a, b, relation):
 
 def test_a_negation_in_an_added_clause_contradicts_nothing():
     assert evidence_of("I paid.", "I paid, but the courier never came.", NO_LINKS).findings == []
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        ("We sand the door.", "We paint the door.", {"", "_in_place", "_verb"}),
+        ("I own a poodle.", "I own a dog.", {"_by_near"}),
+        ("We bought the sofa.", "We purchased the couch.", set()),
+        ("We sand the door.", "We paint the ceiling.", set()),
+    ],
+)
+def test_a_lone_replaced_word_is_signalled(a, b, expected):
+    for pair in ((a, b), (b, a)):
+        signals = evidence_of(*pair, NO_LINKS).signals
+        raised = {name for name in REPLACEMENT_SIGNALS if signals[name]}
+        assert raised == {f"replaced{suffix}" for suffix in expected}

@@ -234,3 +234,29 @@ def test_allow_extra_allows_more_but_not_less_or_otherwise():
     ]:
         with pytest.raises(AssertionError):
             assert_same_meaning(actual, expected, allow_extra=allow_extra)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("How do I delete my account?", "How do I deactivate my account?"),
+        ("Can I return a sale item?", "Can I exchange a sale item?"),
+        ("Translate this into Spanish.", "Summarise this in Spanish."),
+        ("Your order is being processed.", "Your order has shipped."),
+    ],
+)
+def test_another_word_of_the_same_topic_is_not_the_same(a, b):
+    assert not same(a, b)
+
+
+@pytest.mark.parametrize(
+    ("more", "less"),
+    [("heavier", "lighter"), ("warmer", "cooler"), ("better", "worse"), ("higher", "lower")],
+)
+def test_a_flipped_comparative_with_its_opposite_is_the_same(more, less):
+    assert same(f"Gold is {more} than silver.", f"Silver is {less} than gold.")
+    assert not same(f"Gold is {more} than silver.", f"Gold is {less} than silver.")
+
+
+def test_yes_and_no_conflict():
+    assert [each.message for each in explain("Yes.", "No.").differences] == ["negation: Yes vs No"]

@@ -4,7 +4,7 @@ from samesense.differences.alignment import Alignment, Finding
 from samesense.differences.antonyms import find_antonyms
 from samesense.differences.categories import find_categories, find_other_question
 from samesense.differences.names import find_names
-from samesense.differences.negation import find_negations
+from samesense.differences.negation import find_negations, find_opposed_answers
 from samesense.differences.qualifiers import find_qualifiers
 from samesense.differences.roles import find_roles
 from samesense.differences.tense import find_changed_tenses
@@ -15,6 +15,7 @@ from samesense.text.terms import Term
 # Negations and roles come first, since they may cancel an opposite.
 _FINDERS = (
     find_negations,
+    find_opposed_answers,
     find_roles,
     find_antonyms,
     find_value_conflicts,

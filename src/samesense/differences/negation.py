@@ -43,6 +43,25 @@ def find_negations(alignment: Alignment) -> Iterator[Finding]:
                 yield finding
 
 
+def find_opposed_answers(alignment: Alignment) -> Iterator[Finding]:
+    """A yes against a no, where the no negates nothing but the question."""
+    x, y = _answer(alignment.a), _answer(alignment.b)
+    if x and y and x.lexeme.is_in("assenting") != y.lexeme.is_in("assenting"):
+        # "No, it is shut" and "Yes, it is shut" say the same, to differently put questions.
+        goes_on = any(m.agrees and m.a[0].is_content for m in alignment.matches)
+        yield Finding("negation", (x,), (y,), 0.5 if goes_on else 1)
+
+
+def _answer(sentence: Sentence) -> Term | None:
+    first, after = sentence.at(0), sentence.at(1)
+    if first is None or (after and after.kind not in (MARK, "filler")):
+        return None
+    if after and after.text == "-":
+        return None  # "no-show"
+    answers = first.lexeme.is_in("assenting") or first.lexeme.is_in("dissenting")
+    return first if answers and first.key != "number" else None
+
+
 def _cues(alignment: Alignment, own: Sentence, other: Sentence) -> list[_Cue]:
     cues: list[_Cue] = []
     for term in own.terms:

@@ -123,7 +123,7 @@ def _reversed_compound(alignment: Alignment, x: _Block, y: _Block) -> Finding | 
 def _is_turned(alignment: Alignment, middle_a: list[Term], middle_b: list[Term]) -> bool:
     """Whether the wording between the parties was turned round as well, so that nothing changed."""
     a, b = alignment.a, alignment.b
-    turns = int(any(map(a.is_passive, middle_a)) != any(map(b.is_passive, middle_b)))
+    turns = int(_has_passive(a, middle_a) != _has_passive(b, middle_b))
     compares = all(any(map(_compares, middle)) for middle in (middle_a, middle_b))
     turning: list[Term] = []
     for match in alignment.matches:
@@ -140,6 +140,12 @@ def _is_turned(alignment: Alignment, middle_a: list[Term], middle_b: list[Term])
     if turns % 2:
         alignment.cancelled.update(turning)
     return bool(turns % 2)
+
+
+def _has_passive(sentence: Sentence, terms: list[Term]) -> bool:
+    """The comparatives in "is lighter" and "is worse" are forms of a verb too, but no passives."""
+    participles = (t for t in terms if not t.word.endswith("er") and t.word != "worse")
+    return any(map(sentence.is_passive, participles))
 
 
 def _compares(term: Term) -> bool:

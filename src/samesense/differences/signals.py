@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from samesense.differences.alignment import Alignment, Finding
 from samesense.differences.details import covered, found_share
+from samesense.differences.replacement import replacement_signals
 from samesense.results import KINDS
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, Term
@@ -39,27 +40,31 @@ def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, f
     one_question = alignment.a.is_question != alignment.b.is_question
     # A difference tells most when everything else agrees.
     otherwise_alike = math.exp(-signals["most_unexplained"])
-    return signals | {
-        "exact": float(any(finding.exact for finding in findings)),
-        "firm": float(strongest >= _FIRM),
-        "strongest": strongest,
-        "sole_finding": strongest * otherwise_alike,
-        "nothing_amiss": (strongest == 0) * math.exp(-2 * signals["most_missing"]),
-        "sole_substitution": (len(loose) == 1) * nouns * math.exp(-signals["most_alone"]),
-        "substituted_nouns": min(nouns, _PLENTY),
-        "substitutions": min(len(loose), _PLENTY),
-        "surplus": signals["most_alone"] - signals["least_alone"],
-        # One text is the other and more.
-        "addition": signals["most_covered"] ** 4 * (1 - signals["least_covered"]),
-        # Spellings of a value, acronyms and cancelled negations, which mislead a model.
-        "settled": (strongest == 0) * float(settled) * math.exp(-signals["most_missing"]),
-        "ambiguous": float("ambiguous value" in relations),
-        "cancelled": float(bool(alignment.cancelled)),
-        "reordering": _reordering(alignment),
-        "added_item": signals["most_items"] * math.exp(-2 * signals["least_missing"]),
-        "one_question": float(one_question),
-        "only_questioned": one_question * math.exp(-2 * signals["most_missing"]),
-    }
+    return (
+        signals
+        | replacement_signals(alignment)
+        | {
+            "exact": float(any(finding.exact for finding in findings)),
+            "firm": float(strongest >= _FIRM),
+            "strongest": strongest,
+            "sole_finding": strongest * otherwise_alike,
+            "nothing_amiss": (strongest == 0) * math.exp(-2 * signals["most_missing"]),
+            "sole_substitution": (len(loose) == 1) * nouns * math.exp(-signals["most_alone"]),
+            "substituted_nouns": min(nouns, _PLENTY),
+            "substitutions": min(len(loose), _PLENTY),
+            "surplus": signals["most_alone"] - signals["least_alone"],
+            # One text is the other and more.
+            "addition": signals["most_covered"] ** 4 * (1 - signals["least_covered"]),
+            # Spellings of a value, acronyms and cancelled negations, which mislead a model.
+            "settled": (strongest == 0) * float(settled) * math.exp(-signals["most_missing"]),
+            "ambiguous": float("ambiguous value" in relations),
+            "cancelled": float(bool(alignment.cancelled)),
+            "reordering": _reordering(alignment),
+            "added_item": signals["most_items"] * math.exp(-2 * signals["least_missing"]),
+            "one_question": float(one_question),
+            "only_questioned": one_question * math.exp(-2 * signals["most_missing"]),
+        }
+    )
 
 
 def _side(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from samesense.differences.replacement import REPLACEMENT_SIGNALS
 from samesense.models.verdict import HEADS, VerdictModel, exchanged, rules_out_same
 from samesense.results import KINDS
 from samesense.training.verdict.examples import Example
@@ -26,6 +27,7 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
         **dict.fromkeys(["reordering", "one_question", "addition", "belief_against_rule"], -1),
         **dict.fromkeys(["settled", "doubt_of_settled", "doubt_of_clean"], 1),
         **dict.fromkeys(["added_item", "only_questioned", "least_missing", "least_alone"], -1),
+        **dict.fromkeys(REPLACEMENT_SIGNALS, -1),
         "doubt": 0,
         **dict.fromkeys(["least_size", "substitutions", "cancelled"], 0),
     },
@@ -45,7 +47,7 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
         **_AGAINST,
         **dict.fromkeys(["contradiction", "b_missing", "b_alone", "b_particulars"], -1),
         **dict.fromkeys(["b_operators", "substituted_nouns", "reordering", "one_question"], -1),
-        "b_items": -1,
+        **dict.fromkeys(["b_items", "replaced", "replaced_in_place", "replaced_verb"], -1),
         **dict.fromkeys(["a_alone", "a_covered"], 0),
     },
 }
@@ -104,6 +106,10 @@ def _fit_head(
 def _lessons(head: str, example: Example, signals: Signals) -> Iterator[tuple[Signals, int]]:
     if head in example.targets:
         yield signals, example.targets[head]
+    # If one replaced word is what keeps two texts apart, neither says all that the other does.
+    if head == "contains" and example.label in ("related", "partly") and signals["replaced"]:
+        yield signals, 0
+        return
     # Of two texts that aren't the same, the shorter doesn't say all that the longer does.
     if head == "contains" and example.label in ("related", "entailment", "partly"):
         shorter, longer = sorted([len(example.a), len(example.b)])
