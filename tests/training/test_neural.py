@@ -14,6 +14,7 @@ from samesense.training.neural import fit as fitting
 from samesense.training.neural.examples import Example
 from samesense.training.neural.fit import Schedule, fit, tensors
 from samesense.training.neural.network import SEPARATE_LAYERS, JointNetwork
+from samesense.training.neural.pruning import prune
 from samesense.training.neural.recipe import exported
 
 WORDS = "cat dog bird sleeps runs sings not the".split()
@@ -108,3 +109,15 @@ def test_conflicting_edits_change_what_is_claimed():
         "It is not sent from Oslo to Rome.",
         "It is sent from Rome to Oslo.",
     ]
+
+
+def test_pruning_folds_repeated_neurons_into_those_that_stay(tokenizer):
+    bert = tiny_bert()
+    for layer in bert.encoder.layer:
+        layer.intermediate.dense.weight.data[32:] = layer.intermediate.dense.weight.data[:32]
+        layer.output.dense.weight.data *= 30
+    network = JointNetwork(bert)
+    before = scores(network, tokenizer, PAIRS)
+    prune(network, [tensors(tokenizer, [pair]) for pair in PAIRS], width=32)
+    assert network.joint[0].expand.out_features == 32
+    np.testing.assert_allclose(scores(network, tokenizer, PAIRS), before, atol=0.01)

@@ -15,8 +15,6 @@ def open_session(graph: bytes, *, threads: int = 1) -> onnxruntime.InferenceSess
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    # Patterns are kept per input shape, and nearly every pair has its own.
-    options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(
         graph,
         options,

@@ -1,6 +1,7 @@
 """From the base encoder and the public data to a saved model."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from samesense.training.neural.examples import Example, training_examples
 from samesense.training.neural.fit import Schedule, fit, tensors
 from samesense.training.neural.network import JointNetwork
 from samesense.training.neural.onnx_export import export_int8
+from samesense.training.neural.pruning import prune
 from samesense.training.neural.teacher import TEACHER, teacher_scores
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -23,6 +25,9 @@ BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _BROAD = Schedule()
 # Each round draws fresh values, substitutions and pairs to rehearse.
 _CONTRAST_ROUNDS = (Schedule(epochs=1, seed=1), Schedule(epochs=1, seed=2))
+# Of the base model's 1,536.
+_FEED_FORWARD_WIDTH = 1152
+_PRUNING_PAIRS = 2000
 
 
 def train_default(work: Path) -> SavedModel:
@@ -39,7 +44,9 @@ def train_default(work: Path) -> SavedModel:
         fit(network, tokenizer, contrasts, schedule, work)
         seen += contrasts
         stages.append(deepcopy(network))
-    return exported(averaged(stages), tokenizer, seen)
+    network = averaged(stages)
+    prune(network, _pruning_samples(tokenizer, seen), _FEED_FORWARD_WIDTH)
+    return exported(network, tokenizer, seen)
 
 
 def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:
@@ -50,6 +57,14 @@ def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:
             if mean.requires_grad:
                 mean.copy_(torch.stack(each).mean(0))
     return network
+
+
+def _pruning_samples(
+    tokenizer: Tokenizer, examples: Sequence[Example]
+) -> Iterator[dict[str, torch.Tensor]]:
+    # One pair at a time, so that no padding is taken for text.
+    for example in random.Random(0).sample(examples, _PRUNING_PAIRS):
+        yield tensors(tokenizer, [(example.a, example.b)])
 
 
 def load_base() -> tuple[JointNetwork, Tokenizer]:
