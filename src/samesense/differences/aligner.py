@@ -70,8 +70,8 @@ def _term_similarity(
         return np.zeros((len(a.terms), len(b.terms)), dtype=np.float32)
     in_a, in_b = _membership(a, tokens[0]), _membership(b, tokens[1])
     share_a, share_b = (m / np.maximum(m.sum(1, keepdims=True), 1) for m in (in_a, in_b))
-    forward = share_a @ np.stack([similarity[:, row].max(1, initial=0) for row in in_b], axis=1)
-    backward = np.stack([similarity[row].max(0, initial=0) for row in in_a]) @ share_b.T
+    forward = share_a @ (similarity[:, None] * in_b).max(2, initial=0)
+    backward = (in_a[:, :, None] * similarity).max(1, initial=0) @ share_b.T
     mean: NDArray[np.float32] = ((forward + backward) / 2).clip(0, 1).astype(np.float32)
     return mean
 

@@ -11,8 +11,9 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
+from samesense.lexicon.lazy import lazy
 from samesense.lexicon.wordnet_tables import lines, numbers, rows
 
 NOUN, VERB, ADJECTIVE, ADVERB = PARTS_OF_SPEECH = ("n", "v", "a", "r")
@@ -36,7 +37,7 @@ class Synset:
 
     index: int
 
-    @cached_property
+    @lazy
     def pos(self) -> str:
         """One of `PARTS_OF_SPEECH`. Satellites are adjectives."""
         return ADJECTIVE if self.is_satellite else lines("synset_type")[self.index]
@@ -45,7 +46,7 @@ class Synset:
     def is_satellite(self) -> bool:
         return lines("synset_type")[self.index] == "s"
 
-    @cached_property
+    @lazy
     def name(self) -> str:
         """Such as "animal.n.01"."""
         first, kind = self.lemma_names[0].lower(), lines("synset_type")[self.index]
@@ -62,30 +63,30 @@ class Synset:
         """Its lexicographer file, such as "noun.animal"."""
         return lines("lexnames")[numbers("synset_lexname")[self.index]]
 
-    @cached_property
+    @lazy
     def lemma_names(self) -> tuple[str, ...]:
         """With their own case, and underscores for spaces."""
         return tuple(lines("synset_lemmas")[self.index].split())
 
-    @cached_property
+    @lazy
     def lemmas(self) -> tuple["Lemma", ...]:
         return tuple(Lemma(self, place) for place in range(len(self.lemma_names)))
 
-    @cached_property
+    @lazy
     def gloss_words(self) -> frozenset[str]:
         """The lower-case words of its definition, as inflected there. Examples are left out."""
         words, ids = lines("gloss_vocabulary"), numbers("gloss_word")
         return frozenset(words[ids[row]] for row in rows("gloss", self.index))
 
-    @cached_property
+    @lazy
     def hypernyms(self) -> tuple["Synset", ...]:
         return self._related("@")
 
-    @cached_property
+    @lazy
     def instance_hypernyms(self) -> tuple["Synset", ...]:
         return self._related("@i")
 
-    @cached_property
+    @lazy
     def parents(self) -> tuple["Synset", ...]:
         """Hypernyms, then instance hypernyms."""
         return self.hypernyms + self.instance_hypernyms
@@ -127,7 +128,7 @@ class Synset:
     def causes(self) -> tuple["Synset", ...]:
         return self._related(">")
 
-    @cached_property
+    @lazy
     def ancestors(self) -> Mapping["Synset", int]:
         """The fewest links up to each ancestor, nearest first. It is its own, at 0."""
         distances, waiting = {self: 0}, deque([self])
@@ -139,7 +140,7 @@ class Synset:
                     waiting.append(parent)
         return distances
 
-    @cached_property
+    @lazy
     def max_depth(self) -> int:
         """Links on its longest path to a root."""
         # Princeton's files hold one cycle, between two verbs.
@@ -152,10 +153,11 @@ class Synset:
     def _pointers(self, symbols: tuple[str, ...], source: int) -> list[tuple["Synset", int]]:
         """Targets and their lemma numbers. Lemmas count from 1; 0 is the whole synset."""
         names, kinds = lines("pointer_symbols"), numbers("pointer_kind")
+        sources = numbers("pointer_from")
         return [
             (_synset(numbers("pointer_synset")[row]), numbers("pointer_to")[row])
             for row in rows("pointer", self.index)
-            if numbers("pointer_from")[row] == source and names[kinds[row]] in symbols
+            if sources[row] == source and names[kinds[row]] in symbols
         ]
 
     def __hash__(self) -> int:
@@ -184,16 +186,16 @@ class Lemma:
         """How often this sense was tagged in WordNet's concordance."""
         return numbers("lemma_count")[rows("lemma", self.synset.index)[self.place]]
 
-    @cached_property
+    @lazy
     def antonyms(self) -> tuple["Lemma", ...]:
         return self._related("!")
 
-    @cached_property
+    @lazy
     def derivations(self) -> tuple["Lemma", ...]:
         """Derivationally related forms."""
         return self._related("+")
 
-    @cached_property
+    @lazy
     def pertainyms(self) -> tuple["Lemma", ...]:
         """An adjective's noun, or an adverb's adjective."""
         return self._related("\\")

@@ -26,23 +26,9 @@ def pack_lines(texts: Sequence[str]) -> NDArray[np.uint8]:
     return np.frombuffer("".join(f"{text}\n" for text in texts).encode("ascii"), dtype=np.uint8)
 
 
-class Lines:
-    """A list of strings, each made only when it is asked for."""
-
-    def __init__(self, packed: NDArray[np.uint8]) -> None:
-        self._text = packed.tobytes().decode("ascii")
-        self._starts = np.concatenate([[0], np.flatnonzero(packed == ord("\n")) + 1]).data
-
-    def __len__(self) -> int:
-        return len(self._starts) - 1
-
-    def __getitem__(self, index: int) -> str:
-        return self._text[self._starts[index] : self._starts[index + 1] - 1]
-
-
 @cache
-def lines(name: str) -> Lines:
-    return Lines(_array(name))
+def lines(name: str) -> Sequence[str]:
+    return tuple(_array(name).tobytes().decode("ascii").split("\n")[:-1])
 
 
 @cache
