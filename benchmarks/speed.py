@@ -16,8 +16,8 @@ from samesense.cli.terminal import print_table
 from samesense.evaluation.sts import sts_year
 from samesense.text.normalise import sentence_key
 
-PAIRS = 1500
-ROUNDS = 3
+PAIRS = 1000
+ROUNDS = 7
 ONE_PAIR = ("How do I reset my password?", "I forgot my password.")
 PEER_COMPARE = f"""
 from sentence_transformers import SentenceTransformer
