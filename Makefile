@@ -21,6 +21,7 @@ check: .venv-dev/installed
 benchmark: .venv-dev/installed
 	$(DEV)/python -m pip install --quiet --requirement benchmarks/requirements.txt
 	$(DEV)/python benchmarks/accuracy.py
+	$(DEV)/python benchmarks/verdicts/measure.py
 	$(DEV)/python benchmarks/speed.py
 
 model: .venv-dev/installed
