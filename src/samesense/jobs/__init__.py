@@ -1,0 +1,1 @@
+"""Whole jobs: deduplicating a table, matching two, looking texts up, comparing documents."""
