@@ -4,12 +4,11 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from samesense.cli.options import add_json_option, add_model_option
+from samesense.cli.options import add_json_option, add_model_option, chosen_model
 from samesense.cli.terminal import note, print_json, printable
 from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
 from samesense.models.long_texts import TOP_SCORE
-from samesense.models.registry import load
 from samesense.results import DETAIL, MARKS, report_lines
 
 _COLOURS = {"conflict": "\x1b[1;31m", DETAIL: "\x1b[33m"}
@@ -35,7 +34,7 @@ def run(arguments: Namespace) -> int:
     if arguments.min_score is not None:
         _check_threshold(arguments.min_score)
     options = verdict_options(arguments)
-    explanation = load(arguments.model)._explain_one(arguments.a, arguments.b, options)
+    explanation = chosen_model(arguments)._explain_one(arguments.a, arguments.b, options)
     if arguments.json:
         print_json(explanation.to_dict())
     else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from samesense.cli.eval_report import print_report
-from samesense.cli.options import add_json_option
+from samesense.cli.options import add_compute_options, add_json_option, chosen_model
 from samesense.cli.table_options import add_pair_columns, add_table_options, table_options
 from samesense.cli.terminal import note, print_json, print_table, printable
 from samesense.errors import InputError
@@ -16,7 +16,6 @@ from samesense.evaluation.report import System, check_measurable, is_on_sts_scal
 from samesense.evaluation.sts import YEARS, LabelledSet, sts_year
 from samesense.evaluation.user_files import read_labelled_file, read_predictions
 from samesense.models.base import Model
-from samesense.models.registry import load
 from samesense.tables.table import TableOptions
 
 
@@ -47,6 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--ablation", action="store_true", help="measure what each of a model's features is worth"
     )
+    add_compute_options(parser)
     add_json_option(parser)
     add_pair_columns(parser)
     parser.add_argument("--gold", metavar="COLUMN", help="the gold scores' column")
@@ -79,7 +79,8 @@ def run(arguments: Namespace) -> int:
     ]
     for system in stored:
         _warn_if_off_scale(system, sets)
-    models = [load(name) for name in arguments.model or ([] if stored else ["default"])]
+    names = arguments.model or ([] if stored else ["default"])
+    models = [chosen_model(arguments, name) for name in names]
     for model in models:
         _warn_if_trained_on(model, arguments.source)
     systems = [System.of_model(model, sets) for model in models] + stored

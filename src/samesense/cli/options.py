@@ -1,6 +1,10 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from samesense.models.base import Model
+from samesense.models.compute import DEVICES
+from samesense.models.registry import load
 
 
 def add_model_option(parser: ArgumentParser) -> None:
@@ -9,7 +13,32 @@ def add_model_option(parser: ArgumentParser) -> None:
         default="default",
         help="a name from `samesense models`, or a saved model's folder",
     )
+    add_compute_options(parser)
+
+
+def add_compute_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--threads",
+        type=positive_integer,
+        metavar="N",
+        help="how many threads score (default: one for each core that the process may use)",
+    )
+    parser.add_argument(
+        "--device", choices=DEVICES, default="cpu", help="where the model runs (default: cpu)"
+    )
+
+
+def chosen_model(arguments: Namespace, name: str | None = None) -> Model:
+    """The model of --model, or the named one, under --threads and --device."""
+    chosen = arguments.model if name is None else name
+    return load(chosen, threads=arguments.threads, device=arguments.device)
 
 
 def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def positive_integer(word: str) -> int:
+    if not word.isdecimal() or int(word) < 1:
+        raise ArgumentTypeError("give a whole number from 1")
+    return int(word)

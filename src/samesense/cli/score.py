@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from samesense import progress
-from samesense.cli.options import add_model_option
+from samesense.cli.options import add_model_option, chosen_model
 from samesense.cli.table_options import (
     add_output_options,
     add_pair_columns,
@@ -19,7 +19,6 @@ from samesense.errors import InputError
 from samesense.models.base import Model
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, Pair, checked_text, pair_warning
 from samesense.models.options import VerdictOptions
-from samesense.models.registry import load
 from samesense.results import DETAIL, Explanation
 from samesense.tables.cells import Cell, cell_text
 from samesense.tables.columns import text_columns
@@ -67,7 +66,7 @@ def run(arguments: Namespace) -> int:
         # An over-long text is better met now than an hour into the work.
         for row in table.scan():
             _texts(table, row, columns)
-        model = load(arguments.model)
+        model = chosen_model(arguments)
         with progress.task("Scoring", table.row_count, "rows") as advance:
             output.write(table, added, _extended_rows(table, columns, model, verdicts, advance))
     return 0

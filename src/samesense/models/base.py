@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samesense.errors import InputError, ModelError, SamesenseWarning
+from samesense.models.compute import Compute
 from samesense.models.inputs import Pair, checked_pair, checked_pairs, pair_warning
 from samesense.models.long_texts import (
     TOP_SCORE,
@@ -51,6 +52,16 @@ class Model(ABC):
     def __init__(self, saved: SavedModel, name: str) -> None:
         self._saved = saved
         self.name = name
+        self._compute = Compute()
+
+    def _run_on(self, compute: Compute) -> None:
+        """Take the caller's threads and device. Called once, before the model is handed out."""
+        if compute.device != "cpu":
+            self._move_to(compute.device)
+        self._compute = compute
+
+    def _move_to(self, device: str) -> None:
+        raise ModelError(f"The model {self.name} runs only on the CPU. Leave the device as cpu.")
 
     @abstractmethod
     def _score_sentences(self, pairs: Sequence[Pair]) -> Iterable[float]:
@@ -182,8 +193,11 @@ class Model(ABC):
                 known[pair] = min(max(float(score), 0.0), TOP_SCORE)
         return [known[pair] for pair in pairs]
 
-    def __reduce__(self) -> tuple[type[Self], tuple[SavedModel, str]]:
-        return type(self), (self._saved, self.name)
+    def __reduce__(self) -> tuple[type[Self], tuple[SavedModel, str], Compute]:
+        return type(self), (self._saved, self.name), self._compute
+
+    def __setstate__(self, compute: Compute) -> None:
+        self._run_on(compute)
 
     def __repr__(self) -> str:
         return f"<samesense.Model {self.name!r} {self.fingerprint}>"

@@ -9,6 +9,7 @@ from samesense.errors import InputTypeError, ModelError, SamesenseError
 from samesense.extras import require_extra
 from samesense.models import neural, samsung, sopa
 from samesense.models.base import Model
+from samesense.models.compute import Compute
 from samesense.models.entry import Entry
 from samesense.models.saved import MANIFEST, SavedModel, damaged
 from samesense.resources.locations import home
@@ -17,8 +18,21 @@ FAMILIES = (neural.FAMILY, samsung.FAMILY, sopa.FAMILY)
 ENTRIES = {entry.name: entry for family in FAMILIES for entry in family.entries}
 
 
-def load(name: str | os.PathLike[str] = "default") -> Model:
-    """Load a model. A str is a model's name, else a folder; a Path is always a folder."""
+def load(
+    name: str | os.PathLike[str] = "default", *, threads: int | None = None, device: str = "cpu"
+) -> Model:
+    """Load a model. A str is a model's name, else a folder; a Path is always a folder.
+
+    `threads` is how many score at once; by default, one for each core that the process may use.
+    `device` is "cpu" or "cuda".
+    """
+    compute = Compute(threads, device)
+    model = _find(name)
+    model._run_on(compute)
+    return model
+
+
+def _find(name: str | os.PathLike[str]) -> Model:
     if not isinstance(name, str | os.PathLike):
         raise InputTypeError(f"A model is a name or a folder, not {type(name).__name__}.")
     if isinstance(name, str) and name in ENTRIES:

@@ -1,9 +1,6 @@
 """Running the joint encoder."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
@@ -21,8 +18,6 @@ KIND = "joint-encoder"
 GRAPH_FILE = "encoder.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 OUTPUTS = ("score", "judgements", "signals", "similarity")
-
-_Result = TypeVar("_Result")
 
 
 class JointEncoder(Model):
@@ -45,10 +40,10 @@ class JointEncoder(Model):
         self._unknown = self._tokenizer.token_to_id("[UNK]")
 
     def _score_sentences(self, pairs: Sequence[Pair]) -> list[float]:
-        return _on_every_core(lambda pair: self._run(*pair)[0].score, pairs)
+        return self._compute.map(lambda pair: self._run(*pair)[0].score, pairs)
 
     def _read(self, pairs: Sequence[Pair]) -> list[Reading]:
-        return _on_every_core(lambda pair: self._run(*pair)[0], pairs)
+        return self._compute.map(lambda pair: self._run(*pair)[0], pairs)
 
     def _features(self, a: str, b: str) -> dict[str, float]:
         reading, signals = self._run(a, b)
@@ -103,13 +98,3 @@ def _mirrored(reading: Reading, signals: dict[str, float]) -> tuple[Reading, dic
         similarity=reading.similarity.T,
         judgements=swapped(reading.judgements),
     ), swapped(signals)
-
-
-def _on_every_core(work: Callable[[Pair], _Result], pairs: Sequence[Pair]) -> list[_Result]:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = min(allowed or 1, len(pairs))
-    if threads <= 1:
-        return [work(pair) for pair in pairs]
-    # A pool per call, since one that was kept would have no threads after a fork.
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, pairs))
