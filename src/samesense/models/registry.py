@@ -7,14 +7,14 @@ from pkgutil import resolve_name
 
 from samesense.errors import InputTypeError, ModelError, SamesenseError
 from samesense.extras import require_extra
-from samesense.models import neural, samsung, sopa
+from samesense.models import neural, samsung, sopa, static
 from samesense.models.base import Model
 from samesense.models.compute import Compute
 from samesense.models.entry import Entry
 from samesense.models.saved import MANIFEST, SavedModel, damaged
 from samesense.resources.locations import home
 
-FAMILIES = (neural.FAMILY, samsung.FAMILY, sopa.FAMILY)
+FAMILIES = (neural.FAMILY, static.FAMILY, samsung.FAMILY, sopa.FAMILY)
 ENTRIES = {entry.name: entry for family in FAMILIES for entry in family.entries}
 
 

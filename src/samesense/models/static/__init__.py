@@ -1,0 +1,16 @@
+"""The fast model: static word vectors under a small alignment network."""
+
+from pathlib import Path
+
+from samesense.models.entry import Entry, Family
+
+FAMILY = Family(
+    entries=(
+        Entry(
+            "fast",
+            "Static word vectors, aligned; for millions of rows",
+            shipped=Path(__file__).with_name("fast"),
+        ),
+    ),
+    kinds={"static-vectors": "samesense.models.static.model:StaticVectors"},
+)

@@ -1,0 +1,56 @@
+"""Splitting a text into words, and a word into rows of the vector table."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Sequence
+
+#: Runs of letters, numbers, and single marks. Runs are bounded, so that a cache of them is too.
+WORD = re.compile(r"[^\W\d_]{1,32}(?:'[^\W\d_]{1,3}\b)?|\d(?:[.,]?\d){0,31}|\S")
+#: Marks a piece that continues a word, as in WordPiece.
+CONTINUES = "##"
+#: The table ends with this many arbitrary vectors, for what no piece tells apart.
+HASHED_ROWS = 256
+
+_THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
+
+
+def plain_form(word: str) -> str:
+    """Without case, accents or thousands separators."""
+    if not word.isascii():
+        letters = unicodedata.normalize("NFD", word.casefold())
+        word = "".join(each for each in letters if not unicodedata.combining(each)) or word
+    return _THOUSANDS.sub("", word) if "," in word else word.lower()
+
+
+class Vocabulary:
+    def __init__(self, pieces: Sequence[str]) -> None:
+        self._rows = {piece: row for row, piece in enumerate(pieces)}
+        self._first_hashed = len(pieces)
+
+    def rows(self, form: str) -> list[int]:
+        """The rows whose sum is the vector of a word in its plain form."""
+        if form in self._rows:
+            return [self._rows[form]]
+        rows = self._longest_first(form)
+        # By their pieces alone, 1203 would equal 1302, and all unknown symbols each other.
+        if not rows or form[0].isdigit():
+            rows += [self._first_hashed + byte for byte in digest(form)[:2]]
+        return rows
+
+    def _longest_first(self, form: str) -> list[int]:
+        rows: list[int] = []
+        start, mark = 0, ""
+        while start < len(form):
+            for end in range(len(form), start, -1):
+                if (row := self._rows.get(mark + form[start:end])) is not None:
+                    break
+            else:
+                return []
+            rows.append(row)
+            start, mark = end, CONTINUES
+        return rows
+
+
+def digest(form: str) -> bytes:
+    return hashlib.blake2s(form.encode(errors="replace"), digest_size=4).digest()
