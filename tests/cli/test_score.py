@@ -26,7 +26,7 @@ COMMAND = [sys.executable, stand_in.__file__, "score"]
 @pytest.fixture
 def model(monkeypatch):
     model = stand_in.WordOverlap()
-    monkeypatch.setattr("samesense.cli.score.load", lambda name: model)
+    monkeypatch.setattr("samesense.cli.score.chosen_model", lambda arguments: model)
     return model
 
 

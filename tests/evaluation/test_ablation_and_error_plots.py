@@ -27,7 +27,9 @@ class Reader(Model):
 
 @pytest.fixture
 def evaluate(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(eval_command, "load", lambda name: Reader(SavedModel("reader"), name))
+    monkeypatch.setattr(
+        eval_command, "chosen_model", lambda _, name: Reader(SavedModel("reader"), name)
+    )
 
     def run_on(*words, pairs=200, top=5):
         numbers = np.random.default_rng(0).random((pairs, 2))
