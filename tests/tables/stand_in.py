@@ -27,5 +27,5 @@ if __name__ == "__main__":
 
     from samesense.cli import main, score
 
-    score.load = lambda name: WordOverlap()
+    score.chosen_model = lambda arguments: WordOverlap()
     sys.exit(main.main())
