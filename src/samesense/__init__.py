@@ -11,6 +11,7 @@ from samesense.errors import (
     SamesenseError,
     SamesenseWarning,
 )
+from samesense.jobs.diff import Diff, Segment, diff
 from samesense.models.base import Model
 from samesense.models.options import AliasTable as _AliasTable
 from samesense.models.options import Ignore as _Ignore
@@ -20,6 +21,7 @@ from samesense.results import Difference, Explanation, Link, Span
 from samesense.version import __version__
 
 __all__ = [
+    "Diff",
     "Difference",
     "Explanation",
     "InputError",
@@ -30,8 +32,10 @@ __all__ = [
     "ResourceError",
     "SamesenseError",
     "SamesenseWarning",
+    "Segment",
     "Span",
     "__version__",
+    "diff",
     "explain",
     "load",
     "same",

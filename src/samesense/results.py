@@ -120,7 +120,7 @@ class Explanation:
         for side in ("a", "b"):
             marked = "".join(
                 f'<mark style="{_STYLES[mark]}">{escape(text)}</mark>' if mark else escape(text)
-                for text, mark in pieces(self, side)
+                for text, mark in pieces(_whole(self, side), self.differences, side)
             )
             rows.append(f'<p style="white-space:pre-wrap"><b>{side.upper()}:</b> {marked}</p>')
         notes = [each.message for each in self.differences]
@@ -144,30 +144,45 @@ def report_lines(
     """The headline, both texts marked, and the messages. Users' text goes through `shown`."""
     lines = [headline(explanation)]
     for side in ("a", "b"):
-        marked = (
-            shown(re.sub(r"\s+", " ", text)).join(marks.get(mark, ("", "")))
-            for text, mark in pieces(explanation, side)
-        )
-        lines.append(f"  {side.upper()}: {''.join(marked).strip()}")
+        text = _whole(explanation, side)
+        lines.append(marked_line(text, explanation.differences, side, shown, marks))
     listed = sorted(explanation.differences, key=lambda d: (d.kind == DETAIL) * (1 + bool(d.b)))
     return lines + [f"  {shown(each.message)}" for each in listed]
 
 
-def pieces(explanation: Explanation, side: str) -> Iterator[tuple[str, str]]:
-    """All of one text, in pieces, each with its mark: "conflict", "detail" or ""."""
+def _whole(explanation: Explanation, side: str) -> Span:
     text: str = getattr(explanation, side)
+    return Span(0, len(text), text)
+
+
+def marked_line(
+    whole: Span,
+    differences: Sequence[Difference],
+    side: str,
+    shown: Callable[[str], str],
+    marks: Mapping[str, tuple[str, str]],
+) -> str:
+    marked = (
+        shown(re.sub(r"\s+", " ", text)).join(marks.get(mark, ("", "")))
+        for text, mark in pieces(whole, differences, side)
+    )
+    return f"  {side.upper()}: {''.join(marked).strip()}"
+
+
+def pieces(whole: Span, differences: Sequence[Difference], side: str) -> Iterator[tuple[str, str]]:
+    """All of a span of one side, in pieces, each with its mark: "conflict", "detail" or ""."""
     marked = sorted(
-        (span.start, span.end, DETAIL if difference.kind == DETAIL else "conflict")
-        for difference in explanation.differences
+        (span.start - whole.start, span.end - whole.start, difference.kind == DETAIL)
+        for difference in differences
         for span in getattr(difference, side)
     )
     position = 0
-    for start, end, mark in marked:
+    for start, end, is_detail in marked:
         if end > position:
-            yield text[position:start], ""
-            yield text[max(start, position) : end], mark
+            yield whole.text[position:start], ""
+            yield whole.text[max(start, position) : end], DETAIL if is_detail else "conflict"
             position = end
-    yield text[position:], ""
+    yield whole.text[position:], ""
 
 
 def difference(kind: str, a: Sequence[Span], b: Sequence[Span]) -> Difference:

@@ -1,18 +1,13 @@
 """`samesense compare`: two texts, their score and what differs."""
 
-import os
-import sys
 from argparse import ArgumentParser, Namespace
 
 from samesense.cli.options import add_json_option, add_model_option, chosen_model
-from samesense.cli.terminal import note, print_json, printable
+from samesense.cli.terminal import difference_marks, note, print_json, printable
 from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
 from samesense.models.long_texts import TOP_SCORE
-from samesense.results import DETAIL, MARKS, report_lines
-
-_COLOURS = {"conflict": "\x1b[1;31m", DETAIL: "\x1b[33m"}
-_PLAIN = "\x1b[0m"
+from samesense.results import report_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,15 +33,9 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print_json(explanation.to_dict())
     else:
-        print("\n".join(report_lines(explanation, printable, _marks())))
+        print("\n".join(report_lines(explanation, printable, difference_marks())))
     too_low = arguments.min_score is not None and explanation.score < arguments.min_score
     return int(too_low or (arguments.same and explanation.verdict != "same"))
-
-
-def _marks() -> dict[str, tuple[str, str]]:
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return MARKS
-    return {mark: (_COLOURS[mark] + start, end + _PLAIN) for mark, (start, end) in MARKS.items()}
 
 
 def _check_threshold(threshold: float) -> None:

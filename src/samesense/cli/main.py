@@ -21,6 +21,7 @@ from samesense.version import __version__
 _COMMANDS = {
     "compare": "compare two texts",
     "score": "add a score to each row of a file of pairs",
+    "diff": "compare two documents, sentence by sentence",
     "eval": "measure models against gold scores",
     "models": "list the models",
     "data": "list, download and verify data sets and other resources",

@@ -56,8 +56,7 @@ def open_output(path: str, inputs: Sequence[str]) -> Iterator[Output]:
     Open it first, so that a bad path is refused before any long work.
     """
     target = Path(path)
-    if target.is_dir() or path.endswith(("/", os.sep)):
-        raise InputError(f"Can't write {path}: it is a folder. Name a file in it.")
+    _check_is_no_folder(path)
     suffix = target.suffix.lower()
     is_device = target.exists() and not target.is_file()
     if suffix not in _SUFFIXES and not is_device:
@@ -67,6 +66,15 @@ def open_output(path: str, inputs: Sequence[str]) -> Iterator[Output]:
         )
     if suffix == ".parquet":
         require_extra("parquet", "Writing Parquet")
+    with replacing_file(path, inputs) as stream:
+        yield Output(stream, suffix if suffix in _SUFFIXES else "")
+
+
+@contextmanager
+def replacing_file(path: str, inputs: Sequence[str]) -> Iterator[BinaryIO]:
+    """As `open_output`, for a file of any format."""
+    target = Path(path)
+    _check_is_no_folder(path)
     if target.is_file():
         _check_may_replace(target, inputs)
     with ExitStack() as stack:
@@ -75,13 +83,20 @@ def open_output(path: str, inputs: Sequence[str]) -> Iterator[Output]:
         except OSError as error:
             cause = error.strerror if target.parent.is_dir() else "its folder doesn't exist"
             raise InputError(f"Can't write {path}: {cause}.") from None
-        yield Output(stream, suffix if suffix in _SUFFIXES else "")
+        yield stream
+
+
+def _check_is_no_folder(path: str) -> None:
+    if Path(path).is_dir() or path.endswith(("/", os.sep)):
+        raise InputError(f"Can't write {path}: it is a folder. Name a file in it.")
 
 
 def _check_may_replace(target: Path, inputs: Sequence[str]) -> None:
     # The output has the table alone, without a title, other sheets or formulas.
     if any(is_same_file(target.stat(), source) for source in inputs):
-        raise InputError(f"{target} is the input, and won't be replaced. Give -o another name.")
+        raise InputError(
+            f"{target} is the input, and won't be replaced. Give the output another name."
+        )
     try:
         # Renaming over a file would succeed even though it is read-only.
         target.open("ab").close()

@@ -1,0 +1,80 @@
+"""`samesense diff`: two documents, sentence by sentence."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
+from pathlib import Path
+
+from samesense.cli.options import add_json_option, add_model_option, chosen_model
+from samesense.cli.terminal import difference_marks, note, print_json, printable
+from samesense.cli.verdict_options import add_verdict_options, verdict_options
+from samesense.errors import InputError
+from samesense.jobs.diff import MAX_DOCUMENT_CHARACTERS, check_document, compare_documents
+from samesense.jobs.diff.result import diff_lines
+from samesense.tables.source import open_source
+from samesense.tables.writing import replacing_file
+
+_SAVE_AS_TEXT = "Save it as plain text or Markdown."
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Conflicts are marked [[like this]], and details on one side only {like this}."
+    parser.add_argument("a", metavar="A", help="the first or older document: a text file, or -")
+    parser.add_argument("b", metavar="B", help="the second or newer one")
+    parser.add_argument("--all", action="store_true", help="list the unchanged sentences too")
+    parser.add_argument(
+        "--same", action="store_true", help='exit with 1 unless the verdict is "same"'
+    )
+    parser.add_argument("--html", metavar="OUT", help="write a side-by-side page")
+    add_json_option(parser)
+    parser.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift-jis")
+    add_verdict_options(parser)
+    add_model_option(parser)
+
+
+def run(arguments: Namespace) -> int:
+    options, paths = verdict_options(arguments), [arguments.a, arguments.b]
+    if paths == ["-", "-"]:
+        raise InputError("Only one document can come from stdin. Name a file for the other.")
+    wants_page = arguments.html is not None
+    with replacing_file(arguments.html, paths) if wants_page else nullcontext() as page:
+        a, b = (_read(path, arguments.encoding) for path in paths)
+        found = compare_documents(chosen_model(arguments), a, b, options)
+        if page:
+            from samesense.cli.diff_page import side_by_side
+
+            names = ["stdin" if path == "-" else path for path in paths]
+            page.write(side_by_side(found, *names).encode(errors="replace"))
+    for warning in found.warnings:
+        note(f"warning: {warning}")
+    if arguments.json:
+        print_json(found.to_dict())
+    else:
+        lines = list(diff_lines(found, printable, difference_marks(), unchanged=arguments.all))
+        # The page has the changes, which leaves the summary's two lines.
+        print("\n".join(lines[-2:] if wants_page and not arguments.all else lines))
+    return int(arguments.same and found.verdict != "same")
+
+
+def _read(path: str, encoding: str | None) -> str:
+    """The file's text, with its own line endings, so that offsets hold."""
+    with open_source(None if path == "-" else Path(path), encoding, streaming=False) as source:
+        try:
+            source.check_is_text()
+            is_text = not (source.is_zip or source.is_parquet)
+        except InputError:
+            is_text = False
+        if not is_text:
+            raise InputError(
+                f"{source.name} isn't a text file. {_SAVE_AS_TEXT} If it is, give its --encoding."
+            )
+        lines, length = [], 0
+        for line in source.lines():
+            lines.append(line)
+            length += len(line)
+            if length > MAX_DOCUMENT_CHARACTERS:
+                break
+    text = "".join(lines)
+    if text.startswith("{\\rtf"):
+        raise InputError(f"{source.name} is Rich Text, with its formatting codes. {_SAVE_AS_TEXT}")
+    check_document(text, source.name)
+    return text

@@ -1,0 +1,84 @@
+"""Comparing two documents sentence by sentence, through moves, splits and merges."""
+
+import os
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from samesense.errors import InputError, InputTypeError
+from samesense.jobs.diff.result import Diff, Segment
+from samesense.models.base import Model, _warn
+from samesense.models.options import AliasTable, Ignore, VerdictOptions, checked_options
+from samesense.models.registry import default_model, load
+
+__all__ = ["Diff", "Segment", "compare_documents", "diff"]
+
+MAX_DOCUMENT_CHARACTERS = 2_000_000
+MAX_SENTENCES = 20_000
+
+
+def diff(
+    a: str,
+    b: str,
+    *,
+    model: Model | str | os.PathLike[str] | None = None,
+    ignore: Ignore = (),
+    aliases: AliasTable = None,
+) -> Diff:
+    """What is the same, reworded, in conflict, added and removed, from document `a` to `b`.
+
+    `a` and `b` are the documents' texts. `ignore` and `aliases` are as for `explain`.
+    """
+    options = checked_options(ignore, aliases)
+    judge = default_model() if model is None else model if isinstance(model, Model) else load(model)
+    found = compare_documents(judge, a, b, options)
+    for warning in found.warnings:
+        _warn(warning)
+    return found
+
+
+def compare_documents(
+    model: Model, a: str, b: str, options: VerdictOptions, *, max_sentences: int = MAX_SENTENCES
+) -> Diff:
+    """As `diff`, but its warnings are only kept in the result."""
+    # Imported here, so that `import samesense` doesn't wait for the word lists and patterns.
+    from samesense.jobs.diff.copies import link_sure_copies
+    from samesense.jobs.diff.edits import EditLinker
+    from samesense.jobs.diff.layout import sentences_in, words_in
+    from samesense.jobs.diff.links import Links
+    from samesense.jobs.diff.segments import assemble
+
+    documents = {"Document A": a, "Document B": b}
+    for label, text in documents.items():
+        check_document(text, label)
+    known_words = words_in(a) | words_in(b)
+    sides = []
+    for label, text in documents.items():
+        sides.append(list(islice(sentences_in(text, known_words), max_sentences + 1)))
+        if len(sides[-1]) > max_sentences:
+            raise InputError(
+                f"{label} has over {max_sentences:,} sentences, which is the limit. "
+                "Compare it in parts."
+            )
+    links = Links(*sides)
+    link_sure_copies(links)
+    EditLinker(links, model, options, lambda texts: _fast().embed(texts)).link()
+    return assemble(links, (a, b), options.ignore, model.fingerprint)
+
+
+def check_document(text: object, label: str) -> None:
+    if not isinstance(text, str):
+        raise InputTypeError(
+            f"{label} must be a str, not {type(text).__name__}. "
+            "Read a file first, and join a list of lines."
+        )
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
+        raise InputError(
+            f"{label} has over {MAX_DOCUMENT_CHARACTERS:,} characters, which is the limit. "
+            "Compare it in parts."
+        )
+
+
+@cache
+def _fast() -> Any:
+    return load("fast", threads=1)
