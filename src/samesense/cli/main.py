@@ -23,6 +23,7 @@ _COMMANDS = {
     "score": "add a score to each row of a file of pairs",
     "diff": "compare two documents, sentence by sentence",
     "eval": "measure models against gold scores",
+    "serve": "run the HTTP service and its page",
     "models": "list the models",
     "data": "list, download and verify data sets and other resources",
     "reproduce": "train a paper's models and print its tables",

@@ -1,0 +1,113 @@
+"""The routes under /v1."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from starlette.requests import ClientDisconnect
+
+from samesense.errors import InputError
+from samesense.models.base import Model
+from samesense.models.inputs import MAX_TEXT_CHARACTERS, checked_pair, checked_pairs
+from samesense.server import limits, schemas, work
+from samesense.server.lanes import Lanes
+from samesense.server.metrics import Metrics
+from samesense.server.responses import ERROR_CODES, encoded, json_response
+
+
+def _errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {each: {"model": schemas.Error, "description": ERROR_CODES[each]} for each in statuses}
+
+
+def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> APIRouter:
+    # Each route returns finished JSON, so its response_model only describes the answer.
+    router = APIRouter(
+        prefix="/v1", responses=_errors(401, 403), generate_unique_id_function=lambda r: r.name
+    )
+    refusals = _errors(400, 408, 413, 415, 422, 503)
+
+    def chosen(name: str | None) -> tuple[Model, Any]:
+        name = next(iter(models)) if name is None else name
+        if name not in models:
+            raise InputError(f"No such model is loaded. The names are: {', '.join(models)}.")
+        return models[name], metrics.batch_pairs.labels(name)
+
+    async def compared(
+        kind: type[work.Comparison], body: schemas.CompareRequest, request: Request
+    ) -> Response:
+        pairs, aliases = [checked_pair(body.a, body.b)], _checked_aliases(body.aliases)
+        comparison = kind(*chosen(body.model), tuple(body.ignore), aliases)
+        lane = lanes.fitting(pairs, sum(len(name) + sum(map(len, rest)) for name, rest in aliases))
+        (answer,) = await _while_connected(request, lane.submit(comparison, pairs))
+        return json_response(answer)
+
+    @router.post("/score", response_model=schemas.Scores, responses=refusals)
+    async def score(body: schemas.ScoreRequest, request: Request) -> Response:
+        """A score from 0 (unrelated) to 5 (the same meaning) for each pair, in order."""
+        pairs, scoring = list(checked_pairs(body.pairs)), work.Score(*chosen(body.model))
+        results = await _while_connected(request, lanes.fitting(pairs).submit(scoring, pairs))
+        answer = {
+            "scores": [score for score, _ in results],
+            "warnings": [
+                {"index": index, "code": warning.code, "message": str(warning)}
+                for index, (_, warning) in enumerate(results)
+                if warning
+            ],
+            "fingerprint": scoring.model.fingerprint,
+        }
+        return json_response(encoded(answer))
+
+    @router.post("/explain", response_model=schemas.Explanation, responses=refusals)
+    async def explain(body: schemas.CompareRequest, request: Request) -> Response:
+        """The score, a verdict, the links between two texts, and what differs."""
+        return await compared(work.Explain, body, request)
+
+    @router.post("/diff", response_model=schemas.Diff, responses=refusals)
+    async def diff(body: schemas.CompareRequest, request: Request) -> Response:
+        """Two documents, compared sentence by sentence."""
+        return await compared(work.Diff, body, request)
+
+    @router.get("/models", response_model=schemas.Models)
+    async def list_models() -> Response:
+        """The loaded models, the default one first, and the limits of a request."""
+        answer = {
+            "models": [{"name": n, "fingerprint": each.fingerprint} for n, each in models.items()],
+            "limits": {
+                "body_bytes": limits.MAX_BODY_BYTES,
+                "pairs": limits.MAX_PAIRS,
+                "text_characters": MAX_TEXT_CHARACTERS,
+            },
+        }
+        return json_response(encoded(answer))
+
+    return router
+
+
+def _checked_aliases(
+    given: Mapping[str, str | Sequence[str]],
+) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    aliases = {n: (rest,) if isinstance(rest, str) else tuple(rest) for n, rest in given.items()}
+    phrases = [phrase for rest in aliases.values() for phrase in rest]
+    longest = max(map(len, [*aliases, *phrases]), default=0)
+    if len(phrases) > limits.MAX_ALIASES or longest > limits.MAX_ALIAS_CHARACTERS:
+        raise InputError(
+            f"The limit is {limits.MAX_ALIASES:,} aliases, "
+            f"of {limits.MAX_ALIAS_CHARACTERS} characters each."
+        )
+    return tuple(aliases.items())
+
+
+async def _while_connected(request: Request, results: asyncio.Future[list[Any]]) -> list[Any]:
+    """Under overload, work for clients that gave up would crowd out those that are still there."""
+    # The body has been read, so the only message still to come is that the client has left.
+    leaving = asyncio.ensure_future(request.receive())
+    waited_for: list[asyncio.Future[Any]] = [results, leaving]
+    try:
+        await asyncio.wait(waited_for, return_when=asyncio.FIRST_COMPLETED)
+        if not results.done():
+            raise ClientDisconnect
+        return results.result()
+    finally:
+        leaving.cancel()
+        results.cancel()

@@ -1,0 +1,12 @@
+"""What the service accepts. The command reads this without the `serve` extra."""
+
+# Two texts of the greatest length fit, however JSON spells their characters.
+MAX_BODY_BYTES = 5_000_000
+#: Large bodies that may be held at once, by their total size.
+MAX_HELD_BYTES = 64_000_000
+BODY_SECONDS = 30
+MAX_PAIRS = 1_000
+MAX_DIFF_SENTENCES = 5_000
+MAX_ALIASES, MAX_ALIAS_CHARACTERS = 1_000, 200
+#: Small requests that may be waiting or in work.
+DEFAULT_QUEUE = 128

@@ -1,0 +1,118 @@
+"""The bodies of requests, which are checked here, and of answers, which OpenAPI describes."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from samesense.models.inputs import MAX_TEXT_CHARACTERS
+from samesense.results import KINDS, Difference, Link, Span, Verdict
+from samesense.server.limits import MAX_ALIAS_CHARACTERS, MAX_ALIASES, MAX_PAIRS
+
+
+def _described(**keywords: Any) -> Any:
+    # Pydantic's own checks of a string refuse half a surrogate pair, which the library accepts.
+    return Field(json_schema_extra=keywords)
+
+
+_Text = Annotated[str, _described(maxLength=MAX_TEXT_CHARACTERS)]
+_Phrase = Annotated[str, _described(minLength=1, maxLength=MAX_ALIAS_CHARACTERS)]
+_Kind = Annotated[str, _described(enum=list(KINDS))]
+_Score = Annotated[float, Field(ge=0, le=5)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    model: str | None = Field(None, description="A name from /v1/models; the first if left out.")
+
+
+class ScoreRequest(_Request):
+    pairs: list[tuple[_Text, _Text]] = Field(
+        max_length=MAX_PAIRS,
+        fail_fast=True,
+        examples=[[["She bought a new couch.", "She purchased a new sofa."]]],
+    )
+
+
+class CompareRequest(_Request):
+    a: _Text = Field(examples=["Refunds take 5 days."])
+    b: _Text = Field(examples=["Refunds take 15 days."])
+    ignore: list[_Kind] = Field(
+        [], max_length=100, fail_fast=True, description="Kinds of difference to overlook."
+    )
+    aliases: dict[str, _Phrase | Annotated[list[_Phrase], Field(fail_fast=True)]] = Field(
+        {},
+        max_length=MAX_ALIASES,
+        description="Your own equivalents.",
+        examples=[{"PO": "purchase order"}],
+    )
+
+
+class Notice(BaseModel):
+    code: str
+    message: str
+
+
+class PairNotice(Notice):
+    index: int
+
+
+class Error(BaseModel):
+    error: Notice
+
+
+class Scores(BaseModel):
+    scores: list[_Score]
+    warnings: list[PairNotice]
+    fingerprint: str
+
+
+class _Compared(BaseModel):
+    verdict: Verdict
+    a: str
+    b: str
+    a_covered: _Share
+    b_covered: _Share
+    warnings: list[Notice]
+    fingerprint: str
+
+
+class Explanation(_Compared):
+    score: _Score
+    differences: list[Difference]
+    links: list[Link]
+
+
+class Segment(BaseModel):
+    status: str
+    a: Span | None
+    b: Span | None
+    score: _Score | None
+    moved: bool
+    differences: list[Difference]
+
+
+class Diff(_Compared):
+    counts: dict[str, int]
+    segments: list[Segment]
+
+
+class LoadedModel(BaseModel):
+    name: str
+    fingerprint: str
+
+
+class Limits(BaseModel):
+    body_bytes: int
+    pairs: int
+    text_characters: int
+
+
+class Models(BaseModel):
+    models: list[LoadedModel]
+    limits: Limits
+
+
+class Health(BaseModel):
+    status: str
