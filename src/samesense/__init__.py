@@ -11,16 +11,20 @@ from samesense.errors import (
     SamesenseError,
     SamesenseWarning,
 )
+from samesense.jobs.calibrate import calibrate
 from samesense.jobs.diff import Diff, Segment, diff
+from samesense.models.adapted.result import Adaptation
 from samesense.models.base import Model
 from samesense.models.options import AliasTable as _AliasTable
 from samesense.models.options import Ignore as _Ignore
 from samesense.models.registry import default_model as _default_model
 from samesense.models.registry import load
 from samesense.results import Difference, Explanation, Link, Span
+from samesense.training.adapting import train
 from samesense.version import __version__
 
 __all__ = [
+    "Adaptation",
     "Diff",
     "Difference",
     "Explanation",
@@ -35,11 +39,13 @@ __all__ = [
     "Segment",
     "Span",
     "__version__",
+    "calibrate",
     "diff",
     "explain",
     "load",
     "same",
     "score",
+    "train",
 ]
 
 

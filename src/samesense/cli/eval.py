@@ -16,6 +16,7 @@ from samesense.evaluation.report import System, check_measurable, is_on_sts_scal
 from samesense.evaluation.sts import YEARS, LabelledSet, sts_year
 from samesense.evaluation.user_files import read_labelled_file, read_predictions
 from samesense.models.base import Model
+from samesense.models.trained_pairs import was_trained_on
 from samesense.tables.table import TableOptions
 
 
@@ -82,7 +83,7 @@ def run(arguments: Namespace) -> int:
     names = arguments.model or ([] if stored else ["default"])
     models = [chosen_model(arguments, name) for name in names]
     for model in models:
-        _warn_if_trained_on(model, arguments.source)
+        _warn_if_trained_on(model, arguments.source, sets)
     systems = [System.of_model(model, sets) for model in models] + stored
 
     figures = report(systems, sets)
@@ -132,8 +133,18 @@ def _labelled_sets(arguments: Namespace) -> Sequence[LabelledSet]:
     return [read_labelled_file(source, table_options(arguments, a, b, gold), a=a, b=b, gold=gold)]
 
 
-def _warn_if_trained_on(model: Model, source: str) -> None:
-    if any(name.partition("/")[0] == source for name in model._saved.training_sets):
+def _warn_if_trained_on(model: Model, source: str, sets: Sequence[LabelledSet]) -> None:
+    saved = model._saved
+    counts = {each.name: int(was_trained_on(saved, each.pairs).sum()) for each in sets}
+    if seen := sum(counts.values()):
+        where = ", ".join(f"{count:,} in {name}" for name, count in counts.items() if count)
+        note(
+            f"warning: {model.name} trained on {seen:,} of these "
+            f"{sum(len(each.pairs) for each in sets):,} pairs{f' ({where})' * (len(sets) > 1)}, "
+            "so these figures flatter it."
+        )
+    # Some models record only the names of their sets, and one trained on top of them has both.
+    elif source in YEARS and any(name.partition("/")[0] == source for name in saved.training_sets):
         note(f"warning: {model.name} trained on part of {source}, so these figures flatter it.")
 
 

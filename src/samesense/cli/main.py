@@ -23,6 +23,8 @@ _COMMANDS = {
     "score": "add a score to each row of a file of pairs",
     "diff": "compare two documents, sentence by sentence",
     "eval": "measure models against gold scores",
+    "train": "adapt a model to your own labels",
+    "calibrate": 'choose the threshold for "same" from your own labels',
     "serve": "run the HTTP service and its page",
     "models": "list the models",
     "data": "list, download and verify data sets and other resources",

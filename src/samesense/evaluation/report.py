@@ -92,9 +92,9 @@ def _figures(
     by_set = {
         each.name: {
             "pairs": len(each.gold),
-            "pearson": _defined(pearson(predicted, each.gold)),
-            "pearson_interval": _interval(set_draws),
-            "spearman": _defined(spearman(predicted, each.gold)),
+            "pearson": defined(pearson(predicted, each.gold)),
+            "pearson_interval": interval(set_draws),
+            "spearman": defined(spearman(predicted, each.gold)),
             "mae": mean_absolute_error(predicted, each.gold)
             if is_on_sts_scale(each.gold)
             else None,
@@ -103,14 +103,14 @@ def _figures(
     }
 
     def weighted(metric: str) -> float | None:
-        return _defined(weights @ np.array([row[metric] for row in by_set.values()], dtype=float))
+        return defined(weights @ np.array([row[metric] for row in by_set.values()], dtype=float))
 
     data = hashlib.sha256("".join(each.checksum for each in sets).encode()).hexdigest()[:16]
     return {
         "model": system.name,
         "pairs": sum(len(each.gold) for each in sets),
         "weighted_pearson": weighted("pearson"),
-        "weighted_pearson_interval": _interval(weights @ draws),
+        "weighted_pearson_interval": interval(weights @ draws),
         "weighted_spearman": weighted("spearman"),
         "mae": weighted("mae"),
         "sets": by_set,
@@ -126,16 +126,16 @@ def _paired_test(other: dict[str, Any], first: dict[str, Any], gaps: Floats) -> 
     smaller_tail = min(int((gaps <= 0).sum()), int((gaps >= 0).sum()))
     return {
         "difference": other["weighted_pearson"] - first["weighted_pearson"],
-        "interval": _interval(gaps),
+        "interval": interval(gaps),
         "p_value": min(1.0, 2 * (smaller_tail + 1) / (len(gaps) + 1)),
     }
 
 
-def _interval(draws: Floats) -> list[float] | None:
+def interval(draws: Floats) -> list[float] | None:
     """The middle 95%, leaving out draws in which one side was constant."""
     draws = draws[~np.isnan(draws)]
     return [float(end) for end in np.percentile(draws, [2.5, 97.5])] if len(draws) else None
 
 
-def _defined(value: Any) -> float | None:
+def defined(value: Any) -> float | None:
     return None if np.isnan(value) else float(value)

@@ -14,7 +14,7 @@ from samesense.models.long_texts import TOP_SCORE
 from samesense.progress import log
 from samesense.tables.cells import cell_number, cell_text
 from samesense.tables.columns import text_columns
-from samesense.tables.gold import gold_column, gold_value, marks_no_gold
+from samesense.tables.gold import gold_column, gold_percentage, gold_value, marks_no_gold
 from samesense.tables.reading import open_table
 from samesense.tables.table import Row, Table, TableOptions
 
@@ -40,6 +40,7 @@ def read_labelled_file(
                 "Give one line per row, and leave an unscored row's line blank."
             )
         rows = []
+        forms: set[bool] = set()
         for index, row in enumerate(table.rows()):
             where = table.where(row)
             texts = [checked_text(cell_text(row.cells[i]), where) for i in (first, second)]
@@ -48,6 +49,13 @@ def read_labelled_file(
             else:
                 # A row without texts may be a footer, with anything in the gold column.
                 label = _gold(table, row, column) if any(map(str.strip, texts)) else None
+                if label:
+                    forms.add(gold_percentage(cell_text(row.cells[column])) is None)
+            if len(forms) > 1:
+                raise InputError(
+                    f"{where}: the gold scores mix plain numbers with shares such as 4/5 or 80%, "
+                    "which are read as percentages. Write them all one way."
+                )
             if label is not None and (warning := pair_warning(*texts)):
                 if warning.code == "blank":
                     label = None
@@ -68,8 +76,12 @@ def _gold(table: Table, row: Row, column: int) -> float | None:
     if marks_no_gold(text):
         table.warn(row, f"the gold score is {text.strip()!r}, so the row is left out")
         return None
-    value = gold_value(text)
-    return _number(text, table.where(row)) if value is None else value
+    if (value := gold_value(text)) is None and text.strip():
+        raise InputError(
+            f"{table.where(row)}: {text[:40]!r} isn't a score. "
+            "Give a number, yes or no, or a blank for an unscored pair."
+        )
+    return value
 
 
 def read_predictions(source: Path, labelled: LabelledSet) -> Floats:

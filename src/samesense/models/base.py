@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import ClassVar, Never, Self
+from typing import TYPE_CHECKING, Never, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,9 @@ from samesense.models.saved import SavedModel
 from samesense.results import Explanation, mirrored
 from samesense.text.normalise import normalise
 
+if TYPE_CHECKING:
+    from samesense.models.judging import Judge
+
 # Raise this with any change of code that moves a score, so that fingerprints change too.
 _SCORING_REVISION = 1
 _BATCH_PAIRS = 256
@@ -45,9 +48,9 @@ class Model(ABC):
     """
 
     #: Whether score(a, b) always equals score(b, a).
-    symmetric: ClassVar[bool] = True
+    symmetric: bool = True
     #: Whether a non-blank text scores exactly 5 against itself.
-    identical_is_five: ClassVar[bool] = True
+    identical_is_five: bool = True
 
     def __init__(self, saved: SavedModel, name: str) -> None:
         self._saved = saved
@@ -150,8 +153,10 @@ class Model(ABC):
 
     def _explain_batch(self, pairs: Sequence[Pair], options: VerdictOptions) -> list[Explanation]:
         """Explain checked pairs, without warnings."""
+        return self._explain_with(self._new_judge(options), pairs)
+
+    def _new_judge(self, options: VerdictOptions) -> "Judge":
         # Imported here, since those who only score shouldn't wait for the word lists and patterns.
-        from samesense.models.explaining import explain_pair
         from samesense.models.judging import Judge
         from samesense.models.verdict import VerdictModel
 
@@ -159,9 +164,13 @@ class Model(ABC):
             verdicts = VerdictModel.from_settings(self._saved.settings)
         except (LookupError, TypeError, ValueError) as error:
             raise ModelError(f"The model {self.name} has a damaged verdict: {error!r}.") from error
-        judge = Judge(self._read, verdicts, options, identical_is_five=self.identical_is_five)
+        return Judge(self._read, verdicts, options, identical_is_five=self.identical_is_five)
+
+    def _explain_with(self, judge: "Judge", pairs: Sequence[Pair]) -> list[Explanation]:
+        from samesense.models.explaining import explain_pair
+
         # Rules break ties from left to right, so only a fixed order gives mirrored explanations.
-        either_order = self.symmetric and not options.allow_extra
+        either_order = self.symmetric and not judge.options.allow_extra
         swapped = [either_order and normalise(a) > normalise(b) for a, b in pairs]
         ordered = [(b, a) if swap else (a, b) for (a, b), swap in zip(pairs, swapped, strict=True)]
         explained = [

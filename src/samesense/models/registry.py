@@ -7,14 +7,14 @@ from pkgutil import resolve_name
 
 from samesense.errors import InputTypeError, ModelError, SamesenseError
 from samesense.extras import require_extra
-from samesense.models import neural, samsung, sopa, static
+from samesense.models import adapted, neural, samsung, sopa, static
 from samesense.models.base import Model
 from samesense.models.compute import Compute
 from samesense.models.entry import Entry
 from samesense.models.saved import MANIFEST, SavedModel, damaged
 from samesense.resources.locations import home
 
-FAMILIES = (neural.FAMILY, static.FAMILY, samsung.FAMILY, sopa.FAMILY)
+FAMILIES = (neural.FAMILY, static.FAMILY, samsung.FAMILY, sopa.FAMILY, adapted.FAMILY)
 ENTRIES = {entry.name: entry for family in FAMILIES for entry in family.entries}
 
 
@@ -47,6 +47,11 @@ def _find(name: str | os.PathLike[str]) -> Model:
 @cache
 def default_model() -> Model:
     return load()
+
+
+def as_model(model: Model | str | os.PathLike[str] | None) -> Model:
+    """What a `model=` argument stands for: a model, a name, a folder, or None for the default."""
+    return default_model() if model is None else model if isinstance(model, Model) else load(model)
 
 
 def trained_folder(name: str) -> Path:

@@ -4,6 +4,9 @@ import hashlib
 import io
 import json
 import re
+import tempfile
+import zipfile
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +22,7 @@ from samesense.errors import ModelError
 MANIFEST = "manifest.json"
 FORMAT = "samesense-model"
 FORMAT_VERSION = 1
+MAX_ARRAY_BYTES = 4_000_000_000
 
 _FILE_NAME = re.compile(r"\w[\w.-]*")
 _FIELD_TYPES: dict[str, type | tuple[type, ...]] = {
@@ -54,12 +58,20 @@ class SavedModel:
 
     def arrays(self, name: str) -> dict[str, NDArray[Any]]:
         """The arrays of a file made by `pack_arrays`."""
-        with np.load(io.BytesIO(self.files[name]), allow_pickle=False) as archive:
-            return dict(archive)
+        content = io.BytesIO(self.files[name])
+        try:
+            with zipfile.ZipFile(content) as listing:
+                if sum(member.file_size for member in listing.infolist()) > MAX_ARRAY_BYTES:
+                    raise ValueError(f"{name} unpacks to more than {MAX_ARRAY_BYTES:,} bytes")
+            content.seek(0)
+            with np.load(content, allow_pickle=False) as archive:
+                return dict(archive)
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise ValueError(f"{name} isn't an archive of arrays") from error
 
     def write(self, folder: Path) -> None:
+        check_can_save(folder)
         try:
-            _refuse_to_replace_other_files(folder)
             with atomic_folder(folder) as partial:
                 for name, content in self.files.items():
                     (partial / name).write_bytes(content)
@@ -67,7 +79,7 @@ class SavedModel:
                     f"{json.dumps(self.manifest, indent=2)}\n".encode()
                 )
         except OSError as error:
-            raise ModelError(f"Couldn't save the model in {folder}: {error.strerror}.") from error
+            raise _unsaved(folder, error) from error
 
     @classmethod
     def read(cls, folder: Path) -> "SavedModel":
@@ -89,6 +101,20 @@ def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
     buffer = io.BytesIO()
     np.savez_compressed(buffer, allow_pickle=False, **arrays)
     return buffer.getvalue()
+
+
+def check_can_save(folder: Path) -> None:
+    """Raise what saving there would, without changing anything."""
+    try:
+        _refuse_to_replace_other_files(folder)
+        above = next((path for path in folder.resolve().parents if path.exists()), folder)
+        tempfile.TemporaryFile(dir=above).close()
+    except OSError as error:
+        raise _unsaved(folder, error) from error
+
+
+def _unsaved(folder: Path, error: OSError) -> ModelError:
+    return ModelError(f"Couldn't save the model in {folder}: {error.strerror}.")
 
 
 def damaged(folder: Path, fault: str) -> ModelError:

@@ -1,5 +1,7 @@
 """Finding the column of gold scores, and reading its cells."""
 
+import re
+
 from samesense.errors import InputError
 from samesense.tables.cells import cell_number
 from samesense.tables.columns import column_listing, named_column, own_columns, sample_texts
@@ -10,12 +12,15 @@ _SUREST_NAMES = {"gold", "gs", "human"}
 # The earlier a name's group, the surer it is.
 _LIKELY_NAMES = [
     {"score", "similarity", "sim", "relatedness", "rating"},
-    {"label", "mark", "grade"},
+    {"label", "mark", "marks", "grade", "points"},
 ]
-_JUDGEMENT_NAMES = {"duplicate", "paraphrase", "same", "similar", "match", "quality"}
+_JUDGEMENT_NAMES = {"duplicate", "paraphrase", "same", "similar", "match", "quality", "correct"}
 _PREDICTION_NAMES = {"model", "system", "pred", "predicted", "prediction", "cos", "cosine"}
 _ID_NAMES = {"id", "qid", "index", "idx", "row", "no", "nr", "year", "unnamed"}
-_YES_OR_NO = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_YES = "yes y true t same duplicate dup paraphrase match equivalent correct pass ✓ ✔ ✅".split()
+_NO = """no n false f different mismatch incorrect wrong fail ✗ ✘ ❌ conflict related
+    unrelated""".split()
+_SHARE = re.compile(r"(?P<part>[^/%]+)(?:%|/(?P<whole>[^/]+))")
 _NOT_GIVEN = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-"])
 # The STS Benchmark's fields are genre, source, year, id, score, a and b.
 _BENCHMARK_GOLD, _BENCHMARK_TEXTS = 4, (5, 6)
@@ -23,8 +28,21 @@ _TOP_OF_STS, _TOP_OF_ANY_SCALE = 5, 100
 
 
 def gold_value(text: str) -> float | None:
-    """A number, or 1 and 0 for yes and no."""
-    return _YES_OR_NO.get(text.strip().casefold(), cell_number(text))
+    """A number; 1 and 0 for yes and no, however they are put; 80 for "80%" and "4/5"."""
+    word = text.strip().casefold().removesuffix("\ufe0f")
+    if word in _YES or word in _NO:
+        return float(word in _YES)
+    if (negated := re.fullmatch(r"no[nt]?[ _-](?:a |the )?(\w+)", word)) and negated[1] in _YES:
+        return 0.0
+    return gold_percentage(word) if "%" in word or "/" in word else cell_number(text)
+
+
+def gold_percentage(text: str) -> float | None:
+    """The percentage that a mark such as "80%" or "4/5" stands for."""
+    if not (share := _SHARE.fullmatch(text.strip())):
+        return None
+    part, whole = cell_number(share["part"]), cell_number(share["whole"] or "100")
+    return 100 * part / whole if part is not None and whole and 0 <= part <= whole else None
 
 
 def marks_no_gold(text: str) -> bool:

@@ -1,0 +1,79 @@
+"""`samesense calibrate`: choose the threshold for "same" from the user's own labels."""
+
+import math
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from samesense.cli.label_options import add_label_options, how_to_use, labelled_file, output_folder
+from samesense.cli.options import chosen_model
+from samesense.cli.terminal import print_json, print_table, printable
+from samesense.cli.verdict_options import add_verdict_options, verdict_options
+from samesense.jobs.calibrate import DEFAULT_PRECISION
+
+_ENDING = "calibrated"
+_PLACES = 4
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--precision",
+        type=float,
+        default=DEFAULT_PRECISION,
+        metavar="P",
+        help='the least share of "same" verdicts that must be right (default: %(default)s)',
+    )
+    add_label_options(parser, _ENDING)
+    add_verdict_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from samesense.jobs.calibrate_threshold import calibrated, check_precision
+
+    check_precision(arguments.precision)
+    folder, options = output_folder(arguments, _ENDING), verdict_options(arguments)
+    model, labelled = chosen_model(arguments), labelled_file(arguments)
+    result = calibrated(
+        labelled.pairs,
+        labelled.gold,
+        model,
+        options,
+        precision=arguments.precision,
+        scale=arguments.scale,
+        same_from=arguments.same_from,
+    )
+    result.model.save(folder)
+    if arguments.json:
+        print_json({**result.report, "output": str(folder)})
+    else:
+        _print_report(result.report)
+        flags = ", and the same --ignore and --alias" if options.ignore or options.aliases else ""
+        print(printable(f"Saved. Use it with {how_to_use(folder)}{flags}"))
+    return 0
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    before, counts = report["before"], f"{report['pairs']:,} pairs, {report['same_pairs']:,}"
+    print(printable(f"{report['model']}, on {counts} of them labelled the same"))
+    rows = [
+        ["threshold", f"{before['threshold']:.6g}", f"{report['threshold']:.6g}", ""],
+        ["called same", f"{before['called_same']:,}", f"{report['called_same']:,}", ""],
+        *(
+            [name, _fixed(before[name]), _fixed(report[name]), _ends(*report[f"{name}_interval"])]
+            for name in ("precision", "recall")
+        ),
+    ]
+    print_table(("", "before", "after", "95% interval"), rows)
+    print(
+        f'On pairs drawn as these were, at least {100 * report["target_precision"]:g}% of "same" '
+        "verdicts are right, with 95% confidence."
+    )
+
+
+def _fixed(share: float | None) -> str:
+    return "-" if share is None else f"{share:.{_PLACES}f}"
+
+
+def _ends(low: float, high: float) -> str:
+    # Rounded outwards, so that the printed interval promises no more than the true one.
+    unit = 10**_PLACES
+    return f"{_fixed(math.floor(low * unit) / unit)} to {_fixed(math.ceil(high * unit) / unit)}"

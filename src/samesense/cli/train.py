@@ -1,0 +1,109 @@
+"""`samesense train`: adapt a model to the user's own labels."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import samesense
+from samesense.cli.label_options import add_label_options, how_to_use, labelled_file, output_folder
+from samesense.cli.options import chosen_model
+from samesense.cli.terminal import print_json, print_table, printable
+from samesense.models.long_texts import TOP_SCORE
+
+_ENDING = "trained"
+_MEASURES = {
+    "pearson": "score: Pearson",
+    "spearman": "score: Spearman",
+    "mae": "score: MAE, in your labels",
+    "auc": "score: AUC",
+    "accuracy": "same: accuracy",
+    "precision": "same: precision",
+    "recall": "same: recall",
+}
+_OUTCOMES = {
+    "better": "Training helped.",
+    "mixed": "Training helped by one measure and harmed by another. Choose by the one you need.",
+    "worse": "Training did harm. Keep using {model}.",
+    "unclear": "Training didn't clearly help: the changes are within chance. "
+    "Keep using {model}, or label more pairs.",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_label_options(parser, _ENDING)
+    parser.add_argument(
+        "--ordered",
+        action="store_true",
+        help="the first text is a reference, so what the second lacks may count unlike what it adds",
+    )
+    parser.add_argument(
+        "--hold-out",
+        type=float,
+        metavar="SHARE",
+        help="never train on this share of the pairs (default: cross-validate; 0.2 with --full)",
+    )
+    parser.add_argument(
+        "--full", action="store_true", help="fine-tune the network too; needs samesense[train]"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    folder, model = output_folder(arguments, _ENDING), chosen_model(arguments)
+    labelled = labelled_file(arguments)
+    trained = samesense.train(
+        labelled.pairs,
+        labelled.gold,
+        model=model,
+        scale=arguments.scale,
+        same_from=arguments.same_from,
+        ordered=arguments.ordered,
+        hold_out=arguments.hold_out,
+        full=arguments.full,
+    )
+    trained.model.save(folder)
+    if arguments.json:
+        print_json({**trained.report, "output": str(folder)})
+    else:
+        _print_report(trained.report)
+        print(printable(f"Saved. Use it with {how_to_use(folder)}"))
+    return 0
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    trained, held_out = report["trained_pairs"], report["held_out_pairs"]
+    how = "each held out in turn" if report["cross_validated"] else f"{held_out:,} others held out"
+    print(printable(f"{report['model']}, trained on {trained:,} pairs, with {how}"))
+    rows = [
+        [
+            _MEASURES[name],
+            _fixed(row["before"]),
+            _fixed(row["after"]),
+            _ends(row["change_interval"]),
+        ]
+        for name, row in report["measures"].items()
+    ]
+    print_table(("held-out", "before", "after", "95% interval of the change"), rows)
+    print(printable(_OUTCOMES[report["outcome"]].format(model=report["model"])))
+    if not report["texts_apart"]:
+        print(
+            "A few texts tie the pairs together, so the figures are for new pairs with those texts."
+        )
+    if "accuracy" not in report["measures"]:
+        print(
+            "The labels don't say which pairs are the same, so verdicts weren't trained. See --same-from."
+        )
+    if report["ignore"]:
+        print(f"As the labels do, verdicts now overlook: {', '.join(report['ignore'])}.")
+    if report["scale"] and report["scale"] != [0, TOP_SCORE]:
+        worst, best = report["scale"]
+        start = f" {'-' if worst < 0 else '+'} {abs(worst):g}" if worst else ""
+        print(
+            f"Scores run from 0 to 5. Your label is score * {(best - worst) / TOP_SCORE:g}{start}."
+        )
+
+
+def _fixed(value: float | None) -> str:
+    return "-" if value is None else f"{value:z.3f}"
+
+
+def _ends(ends: list[float] | None) -> str:
+    return "-" if ends is None else f"{ends[0]:+z.3f} to {ends[1]:+z.3f}"

@@ -1,0 +1,174 @@
+"""Training on a user's labels: hold out, fit, compare, and make the model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Real
+
+import numpy as np
+
+from samesense.errors import InputError
+from samesense.evaluation.labels import Label, Labels, Scale, checked_labels
+from samesense.evaluation.metrics import pearson
+from samesense.models.adapted.layout import Learned
+from samesense.models.adapted.result import Adaptation
+from samesense.models.adapted.verdicts import CALIBRATION
+from samesense.models.base import Model
+from samesense.models.inputs import Pair
+from samesense.models.registry import build
+from samesense.models.saved import SavedModel
+from samesense.models.trained_pairs import trained_pairs_file, was_trained_on
+from samesense.progress import log
+from samesense.text.normalise import normalise
+from samesense.training.adapting.comparison import compare
+from samesense.training.adapting.groups import SEED, Rows, folds_of, groups_of, split
+from samesense.training.adapting.quick import Predictions, Study
+
+FEWEST_PAIRS, FEWEST_FOR_FULL = 20, 300
+#: The last stage has some dozens of weights, so more pairs than this would only cost time.
+MOST_READ_PAIRS = 5_000
+_MOST_READ_CHARACTERS = 2_000_000
+_FEWEST_OF_EACH = 5
+_FOLDS = 5
+_HELD_OUT_OF_FULL = 0.2
+# The fine-tuned network is too sure of its own pairs, so the last stage is fitted on others.
+_LAST_STAGE_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class _Trial:
+    saved: SavedModel
+    trained: Rows
+    held_out: Rows
+    before: Predictions
+    after: Predictions
+
+
+def train_and_measure(
+    pairs: Iterable[Pair],
+    labels: Iterable[Label],
+    model: Model,
+    *,
+    scale: Scale | None,
+    same_from: float | None,
+    ordered: bool,
+    hold_out: float | None,
+    full: bool,
+) -> Adaptation:
+    check_hold_out(hold_out)
+    given = checked_labels(pairs, labels, scale=scale, same_from=same_from)
+    _check_enough(given, FEWEST_FOR_FULL if full else FEWEST_PAIRS)
+    groups, apart = groups_of(given.pairs)
+    if hold_out is None and not full:
+        trial = _cross_validated(model, given, groups, ordered)
+    else:
+        trial = _held_out(model, given, groups, ordered, hold_out or _HELD_OUT_OF_FULL, full)
+    held_out = given.part(trial.held_out)
+    _warn_of_doubts(model, held_out, trial)
+
+    record = trained_pairs_file((given.pairs[row] for row in trial.trained), model._saved)
+    saved = replace(trial.saved, files={**trial.saved.files, **record})
+    trained = build(saved, f"{model.name}-trained")
+    trained._run_on(model._compute)
+    report = {
+        "model": model.name,
+        "mode": "full" if full else "quick",
+        "scale": given.scale and [float(end) for end in given.scale],
+        "pairs": len(given),
+        "trained_pairs": len(trial.trained),
+        "held_out_pairs": len(held_out),
+        "cross_validated": hold_out is None and not full,
+        "texts_apart": apart,
+        **compare(held_out, groups[trial.held_out], trial.before, trial.after),
+        "ignore": list(Learned.of(saved).ignore),
+        "fingerprint": trained.fingerprint,
+    }
+    return Adaptation(trained, report)
+
+
+def check_hold_out(share: object) -> None:
+    if share is not None and not (isinstance(share, Real) and 0 < float(share) < 1):
+        raise InputError(f"The share to hold out is {share!r}. Give one between 0 and 1, as 0.2.")
+
+
+def _check_enough(labels: Labels, fewest: int) -> None:
+    clean = (sorted(map(normalise, pair)) for pair in labels.pairs)
+    if (count := len({(a, b) for a, b in clean if a != b})) < fewest:
+        quick = " Or leave out --full." if fewest > FEWEST_PAIRS else ""
+        raise InputError(
+            f"The labels are too few: training needs {fewest} different pairs of differing texts, "
+            f"and has {count}. Label {fewest - count} more.{quick}"
+        )
+    if labels.same is not None:
+        yes, no = int(labels.same.sum()), int((~labels.same).sum())
+        if min(yes, no) < _FEWEST_OF_EACH:
+            raise InputError(
+                f"The labels are too few: {yes:,} say same and {no:,} don't. "
+                f"Training needs at least {_FEWEST_OF_EACH} of each."
+            )
+
+
+def _cross_validated(model: Model, labels: Labels, groups: Rows, ordered: bool) -> _Trial:
+    """Every pair is held out in turn, which a few dozen need, and the saved model learns all."""
+    read = _readable(labels, np.arange(len(labels)), "trained on")
+    study = Study(model, labels.part(read), groups[read], ordered=ordered)
+    after = Predictions(np.zeros(len(read)), np.zeros(len(read), dtype=bool))
+    folds = folds_of(groups[read], _FOLDS)
+    for fold in np.unique(folds):
+        held = np.flatnonzero(folds == fold)
+        predicted = study.predict(study.fit(np.flatnonzero(folds != fold)), held)
+        after.scores[held], after.same[held] = predicted.scores, predicted.same
+    return _Trial(study.saved(study.fit(np.arange(len(read)))), read, read, study.before, after)
+
+
+def _held_out(
+    model: Model, labels: Labels, groups: Rows, ordered: bool, share: float, full: bool
+) -> _Trial:
+    held, trained = split(groups, share)
+    if min(len(held), len(trained)) < FEWEST_PAIRS // 2:
+        raise InputError(
+            f"Holding out {share:g} leaves {len(trained):,} pairs to train on and {len(held):,} to "
+            f"measure on, and each needs {FEWEST_PAIRS // 2}. Change or leave out --hold-out."
+        )
+    held = _readable(labels, held, "measured on")
+    base, tuned_on = model, np.empty(0, dtype=np.intp)
+    if full:
+        from samesense.training.adapting.full import fine_tuned
+
+        last_share = min(_LAST_STAGE_SHARE, MOST_READ_PAIRS / len(trained))
+        trained, tuned_on = (trained[rows] for rows in split(groups[trained], last_share))
+        base = fine_tuned(model, labels.part(tuned_on))
+    trained = _readable(labels, trained, "trained on")
+    read = np.concatenate([held, trained])
+    ordered = ordered or Learned.of(model._saved).ordered
+    study = Study(base, labels.part(read), groups[read], ordered=ordered)
+    stage = study.fit(np.arange(len(held), len(read)))
+    after = study.predict(stage, np.arange(len(held)))
+    first = Study(model, labels.part(held), groups[held], ordered=ordered) if full else study
+    before = Predictions(first.before.scores[: len(held)], first.before.same[: len(held)])
+    return _Trial(study.saved(stage), np.concatenate([tuned_on, trained]), held, before, after)
+
+
+def _readable(labels: Labels, rows: Rows, use: str) -> Rows:
+    """The rows, or a random sample of them that is quick to read and fits in memory."""
+    shuffled = np.random.default_rng(SEED).permutation(rows)[:MOST_READ_PAIRS]
+    characters = np.cumsum([sum(map(len, labels.pairs[row])) for row in shuffled])
+    count = max(int((characters <= _MOST_READ_CHARACTERS).sum()), FEWEST_PAIRS)
+    if count < len(rows):
+        log.info(f"The last stage is {use} a random {count:,} of {len(rows):,} pairs.")
+    return np.sort(shuffled[:count])
+
+
+def _warn_of_doubts(model: Model, held_out: Labels, trial: _Trial) -> None:
+    if seen := int(was_trained_on(model._saved, held_out.pairs).sum()):
+        log.warning(
+            f"warning: {model.name} was already trained on {seen:,} of the {len(held_out):,} "
+            "held-out pairs, so the figures before and after both flatter it."
+        )
+    # Two standard errors below no correlation at all.
+    if pearson(trial.before.scores, held_out.as_scores) < -2 / np.sqrt(len(held_out)):
+        log.warning(
+            "warning: the closer two texts are, the lower their label. If the labels run "
+            "backwards, give --scale the worst first, as in --scale 1 0 --same-from 0."
+        )
+    if CALIBRATION in model._saved.settings and CALIBRATION not in trial.saved.settings:
+        log.warning(f"warning: {model.name}'s calibration no longer holds. Calibrate again.")
