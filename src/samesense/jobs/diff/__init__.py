@@ -14,6 +14,7 @@ from samesense.models.registry import default_model, load
 __all__ = ["Diff", "Segment", "compare_documents", "diff"]
 
 MAX_DOCUMENT_CHARACTERS = 2_000_000
+MAX_LINES = 200_000
 MAX_SENTENCES = 20_000
 
 
@@ -56,10 +57,7 @@ def compare_documents(
     for label, text in documents.items():
         sides.append(list(islice(sentences_in(text, known_words), max_sentences + 1)))
         if len(sides[-1]) > max_sentences:
-            raise InputError(
-                f"{label} has over {max_sentences:,} sentences, which is the limit. "
-                "Compare it in parts."
-            )
+            raise _too_long(label, max_sentences, "sentences")
     links = Links(*sides)
     link_sure_copies(links)
     EditLinker(links, model, options, lambda texts: _fast().embed(texts)).link()
@@ -73,10 +71,15 @@ def check_document(text: object, label: str) -> None:
             "Read a file first, and join a list of lines."
         )
     if len(text) > MAX_DOCUMENT_CHARACTERS:
-        raise InputError(
-            f"{label} has over {MAX_DOCUMENT_CHARACTERS:,} characters, which is the limit. "
-            "Compare it in parts."
-        )
+        raise _too_long(label, MAX_DOCUMENT_CHARACTERS, "characters")
+    if len(text.splitlines()) > MAX_LINES:
+        raise _too_long(label, MAX_LINES, "lines")
+
+
+def _too_long(label: str, limit: int, unit: str) -> InputError:
+    return InputError(
+        f"{label} has over {limit:,} {unit}, which is the limit. Compare it in parts."
+    )
 
 
 @cache

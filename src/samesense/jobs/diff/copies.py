@@ -22,11 +22,31 @@ def link_sure_copies(links: Links) -> None:
 
 
 def link_copies_in_place(links: Links) -> None:
-    a, b = links.texts
     for i, j, step in sorted(links.edges(), key=lambda edge: -edge[2]):
-        while links.is_free(0, i) and links.is_free(1, j) and a[i] == b[j]:
-            links.add(Runs.single(i, j))
-            i, j = i + step, j + step
+        while runs := _copy_at(links, i, j, step):
+            links.add(runs)
+            i, j = i + step * len(runs.a), j + step * len(runs.b)
+
+
+def _copy_at(links: Links, i: int, j: int, step: int) -> Runs | None:
+    """The shortest runs from here that have the same words, though they may be cut differently."""
+    places = [i, j]
+    side, unmatched = 0, []
+    while links.is_free(side, places[side]):
+        words = links.texts[side][places[side]].split()[::step]
+        places[side] += step
+        if words == unmatched:
+            a, b = (
+                range(first, last, step)[::step] for first, last in zip((i, j), places, strict=True)
+            )
+            return Runs(a, b)
+        if unmatched[: len(words)] == words:
+            unmatched = unmatched[len(words) :]
+        elif words[: len(unmatched)] == unmatched:
+            side, unmatched = 1 - side, words[len(unmatched) :]
+        else:
+            break
+    return None
 
 
 def link_remaining_copies(links: Links) -> None:

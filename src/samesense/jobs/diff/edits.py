@@ -19,6 +19,8 @@ from samesense.search.sentence_pairing import MOST_MERGED, joined, stems_of
 # link that it has on both sides. Words count since a contradiction scores low but shares most.
 _PLACE_BONUS = 0.25
 _LEAST_FIT = 0.8
+# "Yes." and "No." have no topic to share, so one neighbouring link is enough for them.
+_BARE_MEANING = 0.6
 # Each round can use the places that the last one revealed, and the counterparts that it left.
 _ROUNDS = 6
 _BATCH_PAIRS = 128
@@ -92,9 +94,9 @@ class EditLinker:
         fits = {}
         for runs, pair in pairs.items():
             words = self._common_words(runs)
-            # Neither another language nor "Yes." against "No." is scored by what it is about.
-            unscored = pair_warning(*pair) or all(map(is_bare, pair))
-            meaning = max(words, 0.5) if unscored else self._scores[pair] / TOP_SCORE
+            meaning = words if pair_warning(*pair) else self._scores[pair] / TOP_SCORE
+            if all(map(is_bare, pair)):
+                meaning = max(meaning, _BARE_MEANING)
             first, last = Runs.single(runs.a[0], runs.b[0]), Runs.single(runs.a[-1], runs.b[-1])
             neighbours = places[first] if first == last else (first in places) + (last in places)
             fits[runs] = meaning + words + _PLACE_BONUS * neighbours

@@ -6,6 +6,7 @@ sentences are read from a copy of the document, of the same length, with its lay
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
@@ -26,13 +27,14 @@ _NOTHING = "\u200b"
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]*+(\r\r?\n|[\s\S]|\Z)")
 _RULE = re.compile(r"[-=_*~+#|:`>\s─═]*")
 _PREFIX = re.compile(
-    r"[\s\ufeff]*+(?:>(?:\s++|(?=>)))*+"
+    r"(?P<indent>[\s\ufeff]*+(?:>(?:\s++|(?=>)))*+)"
     r"(?:(?P<heading>#{1,6}\s++)?"
     r"(?:(?P<bullet>[-*+•◦▪‣·–]|\(?(?:[a-z]|[ivx]{2,4})\)|[a-z]\.)\s++"
     r"|(?P<number>\(?\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+(?=\s++[A-Z][a-z]))\s++)?)"
 )
 _COLUMNS = re.compile(r"\t|\||\w {3,}\S.*\S {3,}\S")
 _STOP = re.compile(r"""[.!?…。！？]["'”’)\]]*$""")
+_PROSE = re.compile(r"""[.!?…]["'”’)\]]*+(?:\s|$)""")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _PAUSES = {";": 3, ":": 2, ",": 1}
 
@@ -40,10 +42,12 @@ _PAUSES = {";": 3, ":": 2, ",": 1}
 @dataclass
 class _Line:
     start: int
-    #: Where the words begin, after any indent and marker.
+    #: Where any indent ends, and where the words begin after any marker.
+    marker: int
     body: int
     end: int
-    is_item: bool
+    #: The shape of a list item's marker, such as "1." for "12.".
+    style: str
     #: A heading or a table's row, which no other line continues.
     stands_alone: bool
 
@@ -65,9 +69,8 @@ def sentences_in(text: str, known_words: Set[str]) -> Iterator[Passage]:
     source = "".join(blanked)
     for block in blocks:
         first = block[0]
-        marker = first.body - len(text[first.start : first.body].lstrip())
         for start, end in _sentences(source, first.body, block[-1].end):
-            yield Passage(source, marker if start == first.body else start, end)
+            yield Passage(source, first.marker if start == first.body else start, end)
 
 
 def _paragraphs(text: str) -> Iterator[list[_Line]]:
@@ -83,16 +86,21 @@ def _paragraphs(text: str) -> Iterator[list[_Line]]:
                 yield lines
             lines = []
             continue
-        body, is_item = prefix.end(), any(prefix.groups())
-        if prefix["number"] and not _is_counted(_label(prefix["number"]), numbers):
-            body, is_item = prefix.start("number"), bool(prefix["heading"])
-        end = line.start() + len(written)
-        if body >= end:
-            body = end - len(written.lstrip())
-        alone = bool(prefix["heading"] or _COLUMNS.search(text, body, end))
-        lines.append(_Line(line.start(), body, end, is_item, alone))
+        lines.append(_line(text, prefix, line.start() + len(written), numbers))
     if lines:
         yield lines
+
+
+def _line(text: str, prefix: re.Match[str], end: int, numbers: Set[tuple[int, ...]]) -> _Line:
+    marker, body = min(prefix.end("indent"), end - 1), prefix.end()
+    style = prefix["bullet"] or prefix["number"] or ""
+    if prefix["number"] and not _is_counted(_label(prefix["number"]), numbers):
+        style, body = "", prefix.start("number")
+    if body >= end:
+        style, body = "", marker
+    stands_alone = bool(prefix["heading"] or _COLUMNS.search(text, body, end))
+    style = re.sub(r"\d+", "1", re.sub("[a-z]", "a", style))
+    return _Line(prefix.start(), marker, body, end, style, stands_alone)
 
 
 def _label(number: str) -> tuple[int, ...]:
@@ -107,22 +115,35 @@ def _is_counted(label: tuple[int, ...], labels: Set[tuple[int, ...]]) -> bool:
 
 
 def _blocks(text: str, lines: Sequence[_Line]) -> Iterator[list[_Line]]:
-    """Group a paragraph's lines: a sentence may run on within a group, but not into the next."""
+    """Group a paragraph's lines: a sentence may run on within a group, but not into the next.
+
+    It takes two of three signs: the paragraph is prose, the line is full, and its words run on.
+    """
     width = max(line.end - line.start for line in lines)
-    is_prose = any(_STOP.search(text, max(line.body, line.end - 4), line.end) for line in lines)
-    is_prose |= any(". " in text[line.body : line.end] for line in lines)
+    breaks = list(pairwise(lines))
+    full = [_is_full(text, *pair, width) for pair in breaks]
+    runs_on = [text[b.body].islower() or text[a.end - 1] in ",-\xad" for a, b in breaks]
+    is_prose = any(map(all, zip(full, runs_on, strict=True))) or any(
+        _PROSE.search(text, line.body, line.end) for line in lines
+    )
+    styles = Counter(line.style for line in lines)
     block = [lines[0]]
-    for line, following in pairwise(lines):
-        next_word = text[following.body : following.end].split(maxsplit=1)[0]
-        was_full = line.end - line.start + 1 + len(next_word) > _FULL * width
-        was_wrapped = was_full and width in _WRAP_WIDTHS
-        runs_on = next_word[0].islower() or text[line.end - 1] == ","
-        apart = following.is_item or line.stands_alone or following.stands_alone
-        if apart or is_prose + was_wrapped + runs_on < 2:
+    for (line, following), *signs in zip(breaks, full, runs_on, strict=True):
+        mid_sentence = is_prose and signs[0] and text[line.end - 1] not in ".:!?"
+        if following.style and styles[following.style] == 1 and mid_sentence:
+            # Wrapping has put a dash, or the "(b)" of a running list, at the start of the line.
+            following.style, following.body = "", following.marker
+        apart = following.style or line.stands_alone or following.stands_alone
+        if apart or is_prose + sum(signs) < 2:
             yield block
             block = []
         block.append(following)
     yield block
+
+
+def _is_full(text: str, line: _Line, following: _Line, width: int) -> bool:
+    next_word = text[following.marker : following.end].split(maxsplit=1)[0]
+    return width in _WRAP_WIDTHS and line.end - line.start + 1 + len(next_word) > _FULL * width
 
 
 def _line_break(text: str, line: _Line, following: _Line, known: Set[str]) -> tuple[int, str]:

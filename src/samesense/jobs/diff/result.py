@@ -117,12 +117,12 @@ def diff_lines(
 ) -> Iterator[str]:
     """Each change, and then a summary. Users' text goes through `shown`."""
     for segment in diff.segments:
-        if segment.status == "same" and not unchanged:
+        if segment.status == "same" and not (unchanged or segment.moved):
             continue
         spans = {side: span for side, span in (("a", segment.a), ("b", segment.b)) if span}
         notes = [f"{side.upper()} line {line_of(diff, side, span)}" for side, span in spans.items()]
         notes += ["moved"] * segment.moved
-        if segment.score is not None:
+        if segment.score is not None and segment.status != "same":
             notes.append(f"score {segment.score:.2f}")
         yield f"{segment.status} ({', '.join(notes)})"
         for side, span in spans.items():

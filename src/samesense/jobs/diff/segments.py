@@ -9,7 +9,7 @@ from samesense.jobs.diff.links import Links, Runs
 from samesense.jobs.diff.result import Diff, Segment, Status
 from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
-from samesense.results import DETAIL, Span, Verdict, difference
+from samesense.results import DETAIL, Explanation, Span, Verdict, difference
 from samesense.text.language import looks_english
 
 _STATUSES: dict[str, Status] = {"same": "reworded", "conflict": "conflict"}
@@ -82,25 +82,25 @@ def _covered(links: Links, side: int) -> float:
     in_other = set(links.texts[1 - side])
     found = total = 0.0
     for index, text in enumerate(links.texts[side]):
-        if runs := links.of[side].get(index):
-            told = links.explanations[runs]
-            share = (
-                1
-                if told is None or told.verdict == "same"
-                else (told.a_covered, told.b_covered)[side]
-            )
-        else:
-            share = text in in_other
+        runs = links.of[side].get(index)
+        share = _share(links.explanations[runs], side) if runs else float(text in in_other)
         words = len(text.split())
         found, total = found + share * words, total + words
     # Rounding mustn't turn nearly all into all.
     return min(round(found / total, 4), 1.0 if found == total else 0.9999) if total else 0.0
 
 
+def _share(told: Explanation | None, side: int) -> float:
+    if told is None or told.verdict == "same":
+        return 1.0
+    return (told.a_covered, told.b_covered)[side]
+
+
 def _warnings(links: Links) -> tuple[SamesenseWarning, ...]:
     if not all(links.texts):
         return (SamesenseWarning("A document is blank, so nothing was compared.", "blank"),)
-    raised = [each for told in links.explanations.values() if told for each in told.warnings]
+    explained = [told for told in links.explanations.values() if told is not None]
+    raised = [each for told in explained for each in told.warnings]
     found = {str(each): each for each in raised if each.code != "not_english"}
     if unjudged := sum(each.code == "not_english" for each in raised):
         message = (
