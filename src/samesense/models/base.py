@@ -35,8 +35,7 @@ if TYPE_CHECKING:
 
 # Raise this with any change of code that moves a score, so that fingerprints change too.
 _SCORING_REVISION = 1
-_BATCH_PAIRS = 256
-# Fewer when explaining, since each pair's similarity matrix is held until its turn.
+# Few at a time, since each pair's similarity matrix is held until its turn.
 _EXPLAINED_PAIRS = 128
 _PACKAGE_FOLDER = str(Path(__file__).parents[1])
 
@@ -51,6 +50,7 @@ class Model(ABC):
     symmetric: bool = True
     #: Whether a non-blank text scores exactly 5 against itself.
     identical_is_five: bool = True
+    _batch_pairs = 256
 
     def __init__(self, saved: SavedModel, name: str) -> None:
         self._saved = saved
@@ -97,7 +97,7 @@ class Model(ABC):
         scores: list[NDArray[np.float64]] = [np.empty(0)]
         doubts: dict[str, tuple[SamesenseWarning, int, int]] = {}
         done = 0
-        while batch := list(islice(remaining, _BATCH_PAIRS)):
+        while batch := list(islice(remaining, self._batch_pairs)):
             for index, pair in enumerate(batch, done):
                 if warning := pair_warning(*pair):
                     _warning, first, count = doubts.get(warning.code, (warning, index, 0))

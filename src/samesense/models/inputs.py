@@ -40,6 +40,10 @@ def checked_pairs(pairs: object, surplus: tuple[object, ...] = ()) -> Iterator[P
 
 
 def _checked_item(item: object, index: int) -> Pair:
+    if type(item) is tuple and len(item) == 2:
+        a, b = item
+        if type(a) is type(b) is str and len(a) + len(b) <= MAX_TEXT_CHARACTERS:
+            return a, b
     remedy = "For two lists, give zip(left, right, strict=True)."
     if isinstance(item, str | bytes | Mapping | Set) or not isinstance(item, Iterable):
         raise InputTypeError(

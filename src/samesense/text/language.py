@@ -21,11 +21,17 @@ _FOREIGN = frozenset(
     het een niet ik van zijn mijn voor
     och är inte jag att det og ikke jeg på nie jest się bir ve bu yang dan tidak saya""".split()
 )
+_FOREIGN_BYTES = frozenset(word.encode() for word in _FOREIGN)
+_LOWER_LETTERS = bytes(ord(c.lower() if c.isalpha() else " ") for c in map(chr, range(128))) * 2
 
 
 def looks_english(text: str) -> bool:
     """False only on good evidence: codes, names and a few accents pass as English."""
-    if not text.isascii() and _mostly_other_script(text):
+    if text.isascii():
+        # Most texts end here, at a tenth of the cost.
+        if len(_FOREIGN_BYTES.intersection(text.encode().translate(_LOWER_LETTERS).split())) < 2:
+            return True
+    elif _mostly_other_script(text):
         return False
     # Capitals after the first word mark names, such as Los Angeles or La Paz.
     words = _WORD.findall(text)

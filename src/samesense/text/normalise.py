@@ -17,14 +17,19 @@ _FOLDED = {
 
 def normalise(text: str) -> str:
     """The text with single spaces, plain quotes, composed accents and nothing invisible."""
-    text = _INVISIBLE.sub("", text)
+    text = _visible(text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text).translate(_FOLDED))
     return " ".join(text.split())
 
 
 def is_blank(text: str) -> bool:
-    return not _INVISIBLE.sub("", text).strip()
+    return not _visible(text).strip()
+
+
+def _visible(text: str) -> str:
+    # Nothing invisible is printable, and that test is the quicker.
+    return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 
 def source_spans(text: str) -> list[tuple[int, int]]:

@@ -1,50 +1,148 @@
 """Running the static-vector model."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from samesense.errors import InputTypeError
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
+from samesense.models.long_texts import TOP_SCORE
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
-from samesense.models.static.words import WORD, Vocabulary, plain_form
+from samesense.models.static.network import JUDGEMENTS, LAYERS, SIGNALS, Outputs, compare
+from samesense.models.static.table import WordTable
+from samesense.models.static.words import WORD
 from samesense.text.normalise import normalise
+
+KIND = "static-vectors"
+PIECES_FILE = "pieces.txt"
+VECTORS_FILE = "vectors.npz"
+NETWORK_FILE = "network.npz"
+
+# Texts are padded to a multiple of this, so that pairs of like length run together.
+_LENGTH_STEP = 4
+# The words on each side of one run: few enough to stay in the processor's cache.
+_RUN_WORDS = 2048
+# The rules that draw links expect an encoder's similarities, which context raises.
+_LINK_FLOOR, _LINK_CONTEXT = 0.2, 0.25
+
+
+class _Run(NamedTuple):
+    """Pairs that go through the network together."""
+
+    indices: list[int]
+    #: The words of each first text, then of each second text.
+    texts: Sequence[list[str]]
+    length: int
 
 
 class StaticVectors(Model):
+    """Looks each word up in a table, and aligns the two texts with a small network."""
+
+    # Enough that pairs of each length fill a run.
+    _batch_pairs = 4096
+
     def __init__(self, saved: SavedModel, name: str) -> None:
         super().__init__(saved, name)
-        arrays = saved.arrays("vectors.npz")
-        table = arrays["codes"] * arrays["scales"][:, None]
-        vocabulary = Vocabulary(saved.files["pieces.txt"].decode().split("\n"))
-        self._word = lru_cache(50_000)(
-            lambda w: table[vocabulary.rows(plain_form(w))].sum(0).tobytes()
-        )
-
-    def _words(self, text: str) -> NDArray[np.float32]:
-        return np.frombuffer(b"".join(map(self._word, WORD.findall(text))), np.float32).reshape(
-            -1, 256
-        )
+        pieces = saved.files[PIECES_FILE].decode().split("\n")
+        self._table = WordTable(pieces, saved.arrays(VECTORS_FILE))
+        self._weights = saved.arrays(NETWORK_FILE)
+        for layer, shape in LAYERS.items():
+            found = self._weights[f"{layer}_weight"].shape, self._weights[f"{layer}_bias"].shape
+            if found != (shape, shape[1:]):
+                raise ValueError(f"the layer {layer} has the wrong shape")
 
     def embed(self, texts: Iterable[str]) -> NDArray[np.float32]:
-        """One unit row for each text, and a row of zeros for a blank."""
-        rows = np.array([self._words(normalise(t)).sum(0) for t in texts], np.float32).reshape(
-            -1, 256
+        """One row of unit length for each text, in order; zeros for a blank. All of it is read.
+
+        The rows ignore word order, so they suit finding candidates rather than judging them.
+        """
+        if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
+            raise InputTypeError("Give an iterable of texts: [text] for a single one.")
+        rows = np.fromiter(
+            (self._total(text, index) for index, text in enumerate(texts)),
+            np.dtype((np.float32, self._table.dimensions)),
         )
-        return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+        rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1e-12)[:, None]
+        return rows
+
+    def _total(self, text: object, index: int) -> NDArray[np.float32]:
+        if not isinstance(text, str):
+            raise InputTypeError(
+                f"texts[{index}] must be a str, not {type(text).__name__}. "
+                'Convert it, or give "" for a missing text.'
+            )
+        return self._table.total(WORD.findall(normalise(text)))
 
     def _score_sentences(self, pairs: Sequence[Pair]) -> list[float]:
-        a, b = (self.embed(side) for side in zip(*pairs, strict=True))
-        return (5.6 * (a * b).sum(1) - 0.8).tolist()
+        scores = np.empty(len(pairs))
+
+        def score(run: _Run) -> None:
+            scores[run.indices] = self._compare(run).score
+
+        self._compute.map(score, list(self._runs(pairs)))
+        return list(map(_final_score, pairs, scores.tolist()))
+
+    def _read(self, pairs: Sequence[Pair]) -> list[Reading]:
+        readings: dict[int, Reading] = {}
+        for run in self._runs(pairs):
+            outputs = self._compare(run)
+            near = outputs.similarity.clip(0, 1)
+            near += (1 - near) * (_LINK_FLOOR + _LINK_CONTEXT * outputs.context.clip(0, 1))
+            chances = (1 + np.tanh(outputs.logits / 2)) / 2
+            for index, score, grid, judged in zip(
+                run.indices, outputs.score.tolist(), near, chances.tolist(), strict=True
+            ):
+                a, b = pairs[index]
+                if a > b:
+                    grid, judged[2:] = grid.T, judged[:1:-1]
+                spans_a, spans_b = ([w.span() for w in WORD.finditer(text)] for text in (a, b))
+                readings[index] = Reading(
+                    score=_final_score((a, b), score),
+                    a_tokens=spans_a,
+                    b_tokens=spans_b,
+                    similarity=grid[: len(spans_a), : len(spans_b)],
+                    judgements=dict(zip(JUDGEMENTS, judged, strict=True)),
+                )
+        return [readings[index] for index in range(len(pairs))]
 
     def _features(self, a: str, b: str) -> dict[str, float]:
-        return {"cosine": float(self.embed([a, b]).prod(0).sum())}
+        outputs = self._compare(next(self._runs([(a, b)])))
+        sides = outputs.signals[:: -1 if a > b else 1, 0].tolist()
+        of_a, of_b = (dict(zip(SIGNALS, side, strict=True)) for side in sides)
+        return {
+            **{name: of_a[name] for name in ("cosine", "leftover_cosine")},
+            **{
+                f"{side}_{name}": signals[name]
+                for name in ("coverage", "copied")
+                for side, signals in (("a", of_a), ("b", of_b))
+            },
+            **self._read([(a, b)])[0].judgements,
+        }
 
-    def _read(self, pairs: Sequence[Pair]) -> Iterable[Reading]:
-        for pair, score in zip(pairs, self._score_sentences(pairs), strict=True):
-            a, b = (v / np.linalg.norm(v, axis=1, keepdims=True) for v in map(self._words, pair))
-            spans_a, spans_b = ([m.span() for m in WORD.finditer(text)] for text in pair)
-            yield Reading(score, spans_a, spans_b, a @ b.T)
+    def _compare(self, run: _Run) -> Outputs:
+        return compare(np, self._weights, *self._table.padded(run.texts, run.length))
+
+    @staticmethod
+    def _runs(pairs: Sequence[Pair]) -> Iterator[_Run]:
+        """Groups of pairs of like length, each pair with its lesser text first.
+
+        Rounding depends on the order and on the padding, so the pair alone decides both.
+        """
+        by_length: dict[int, list[tuple[int, list[str], list[str]]]] = {}
+        for index, (a, b) in enumerate(pairs):
+            first, second = map(WORD.findall, (b, a) if a > b else (a, b))
+            steps = max(len(first), len(second)) // _LENGTH_STEP + 1
+            by_length.setdefault(steps * _LENGTH_STEP, []).append((index, first, second))
+        for length, group in by_length.items():
+            size = max(1, _RUN_WORDS // length)
+            for start in range(0, len(group), size):
+                indices, firsts, seconds = zip(*group[start : start + size], strict=True)
+                yield _Run(list(indices), firsts + seconds, length)
+
+
+def _final_score(pair: Pair, score: float) -> float:
+    return TOP_SCORE if pair[0].lower() == pair[1].lower() else min(max(score, 0.0), TOP_SCORE)
