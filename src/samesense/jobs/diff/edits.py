@@ -21,6 +21,7 @@ _PLACE_BONUS = 0.25
 _LEAST_FIT = 0.8
 # "Yes." and "No." have no topic to share, so one neighbouring link is enough for them.
 _BARE_MEANING = 0.6
+_WIDENING_GAIN = 0.04
 # Each round can use the places that the last one revealed, and the counterparts that it left.
 _ROUNDS = 6
 _BATCH_PAIRS = 128
@@ -114,7 +115,14 @@ class EditLinker:
         wider = [each for runs in links.explanations for each in self._widenings(runs)]
         for runs, explanation in zip(wider, self._explained(wider), strict=True):
             inside = {links.of[s][i] for s in (0, 1) for i in runs[s] if i in links.of[s]}
-            if explanation.verdict == "same" and all(map(self._falls_short, inside)):
+            # A half that contradicts lowers the score, so only its words show that it belongs.
+            gain = self._common_words(runs) - max(map(self._common_words, inside))
+            belongs = len(inside) == 1 and gain >= _WIDENING_GAIN
+            better = explanation.verdict == "same" or (
+                belongs and explanation.verdict != "unrelated"
+            )
+            contained = all(set(link[s]) <= set(runs[s]) for link in inside for s in (0, 1))
+            if better and contained and all(map(self._falls_short, inside)):
                 for link in inside:
                     links.remove(link)
                 links.add(runs, explanation)

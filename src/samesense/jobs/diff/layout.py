@@ -68,9 +68,8 @@ def sentences_in(text: str, known_words: Set[str]) -> Iterator[Passage]:
             blanked[start : following.body] = filler * (following.body - start)
     source = "".join(blanked)
     for block in blocks:
-        first = block[0]
-        for start, end in _sentences(source, first.body, block[-1].end):
-            yield Passage(source, first.marker if start == first.body else start, end)
+        for number, (start, end) in enumerate(_sentences(source, block[0].body, block[-1].end)):
+            yield Passage(source, start if number else block[0].marker, end)
 
 
 def _paragraphs(text: str) -> Iterator[list[_Line]]:
@@ -96,7 +95,7 @@ def _line(text: str, prefix: re.Match[str], end: int, numbers: Set[tuple[int, ..
     style = prefix["bullet"] or prefix["number"] or ""
     if prefix["number"] and not _is_counted(_label(prefix["number"]), numbers):
         style, body = "", prefix.start("number")
-    if body >= end:
+    if is_blank(text[body:end]):
         style, body = "", marker
     stands_alone = bool(prefix["heading"] or _COLUMNS.search(text, body, end))
     style = re.sub(r"\d+", "1", re.sub("[a-z]", "a", style))

@@ -98,6 +98,11 @@ def line_of(diff: Diff, side: str, span: Span) -> int:
     return bisect_right(diff._line_starts[side], span.start)
 
 
+def notes_on(segment: Segment) -> list[str]:
+    scored = segment.score is not None and segment.status != "same"
+    return ["moved"] * segment.moved + ([f"score {segment.score:.2f}"] if scored else [])
+
+
 def tally(diff: Diff) -> str:
     counts = diff.counts | {"moved": sum(each.moved for each in diff.segments)}
     return ", ".join(f"{n:,} {name}" for name, n in counts.items() if n) or "no sentences"
@@ -120,11 +125,8 @@ def diff_lines(
         if segment.status == "same" and not (unchanged or segment.moved):
             continue
         spans = {side: span for side, span in (("a", segment.a), ("b", segment.b)) if span}
-        notes = [f"{side.upper()} line {line_of(diff, side, span)}" for side, span in spans.items()]
-        notes += ["moved"] * segment.moved
-        if segment.score is not None and segment.status != "same":
-            notes.append(f"score {segment.score:.2f}")
-        yield f"{segment.status} ({', '.join(notes)})"
+        lines = [f"{side.upper()} line {line_of(diff, side, span)}" for side, span in spans.items()]
+        yield f"{segment.status} ({', '.join(lines + notes_on(segment))})"
         for side, span in spans.items():
             yield marked_line(span, segment.differences, side, shown, marks)
         yield from (f"  {shown(each.message)}" for each in segment.differences)
