@@ -1,0 +1,58 @@
+"""Headless Chromium, for the page's tests and the README's screenshot."""
+
+import shutil
+
+from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
+
+BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+DRIVER = shutil.which("chromedriver")
+_FLAGS = (
+    "--headless=new",
+    # Its sandbox won't start as root or in most containers, and it opens only our own pages.
+    "--no-sandbox",
+    "--disable-dev-shm-usage",
+    "--disable-gpu",
+    "--hide-scrollbars",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+
+
+class Browser(webdriver.Chrome):
+    def __init__(self):
+        options = webdriver.ChromeOptions()
+        options.binary_location = BROWSER
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        for flag in _FLAGS:
+            options.add_argument(flag)
+        # Given the driver's path, Selenium downloads and reports nothing.
+        super().__init__(options, webdriver.ChromeService(DRIVER))
+
+    def resize(self, width, height):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+
+    def one(self, selector):
+        return self.find_element("css selector", selector)
+
+    def all(self, selector):
+        return self.find_elements("css selector", selector)
+
+    def texts(self, selector):
+        return self.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)",
+            selector,
+        )
+
+    def wait_for(self, selector):
+        return WebDriverWait(self, 60, 0.05).until(lambda _: self.all(selector))
+
+    def try_example(self, name):
+        self.find_element("xpath", f'//button[.="{name}"]').click()
+        self.wait_for_result()
+
+    def wait_for_result(self):
+        self.wait_for("[role=tabpanel]:not([hidden]) .result[aria-busy=false]")
