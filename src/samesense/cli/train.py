@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--ordered",
         action="store_true",
-        help="the first text is a reference, so what the second lacks may count unlike what it adds",
+        help="the first text is a reference: what the second lacks may count unlike what it adds",
     )
     parser.add_argument(
         "--hold-out",
@@ -88,9 +88,7 @@ def _print_report(report: dict[str, Any]) -> None:
             "A few texts tie the pairs together, so the figures are for new pairs with those texts."
         )
     if "accuracy" not in report["measures"]:
-        print(
-            "The labels don't say which pairs are the same, so verdicts weren't trained. See --same-from."
-        )
+        print("Verdicts weren't trained. To train them, say with --same-from which labels count.")
     if report["ignore"]:
         print(f"As the labels do, verdicts now overlook: {', '.join(report['ignore'])}.")
     if report["scale"] and report["scale"] != [0, TOP_SCORE]:

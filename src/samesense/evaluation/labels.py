@@ -108,9 +108,7 @@ def _value(label: object, index: int) -> float:
         return math.nan
     value = gold_value(label) if isinstance(label, str) else label
     if not isinstance(value, Real | np.bool_) or math.isinf(value):
-        raise InputError(
-            f"labels[{index}] is {repr(label)[:40]}. Give a number, yes or no, or None for no label."
-        )
+        raise InputError(f"labels[{index}] is {repr(label)[:40]}. Give a number, yes, no or None.")
     return float(value)
 
 

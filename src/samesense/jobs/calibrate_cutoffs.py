@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense.models.adapted.measuring import in_order
+from samesense.models.adapted.measuring import in_order, remembering
 from samesense.models.base import Model
 from samesense.models.inputs import Pair, pair_warning
 from samesense.models.judging import Judge
@@ -31,7 +31,7 @@ def thresholds_passed(
     with task("Judging", len(pairs), "pairs") as advance:
         for start in range(0, len(pairs), _BATCH_PAIRS):
             batch = [in_order(*p, model.symmetric) for p in pairs[start : start + _BATCH_PAIRS]]
-            judge = model._new_judge(options)
+            judge = remembering(model._new_judge(options))
             passed += [_passed(judge, *pair) for pair in judge.read_ahead(batch)]
             advance(len(batch))
     return np.array(passed, dtype=np.intp)

@@ -50,11 +50,12 @@ def calibrated(
     usable, same = _telling_pairs(model, given, given.same)
     positives = int(same.sum())
     if positives < (fewest := bounds.fewest_hits(precision)):
+        lower = _or_ask_for(bounds.precision_interval(positives, 0)[0], "at most ")
         raise InputError(
             f"The labels are too few. To show a precision of {precision:g}, at least {fewest:,} "
             f"pairs must be called the same without a mistake, and only {positives:,} of these "
             f"{len(usable):,} are labelled the same. Label {fewest - positives:,} more such pairs "
-            f"at the very least{_or_ask_for(bounds.precision_interval(positives, 0)[0], 'at most ')}."
+            f"at the very least{lower}."
         )
     passed = thresholds_passed(model, usable, options)
     hits, misses = _at_each_threshold(passed[same]), _at_each_threshold(passed[~same])

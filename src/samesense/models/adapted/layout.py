@@ -4,7 +4,6 @@ Its files and settings are its base's, copied whole, so new weights in a later r
 nothing. The setting "adapted" holds the base's kind and what was learned on top.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -23,6 +22,7 @@ Floats = NDArray[np.float64]
 KNOTS = np.arange(TOP_SCORE + 1)
 # Signals fade out below this score, so that unrelated texts stay low though no label shows any.
 _FULL_EFFECT_FROM = 1.5
+_HUGE = 1e12
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,6 @@ def _step(stated: Mapping[str, Any]) -> Step:
 
 
 def _finite(value: Any) -> float:
-    if not (isinstance(value, int | float) and -math.inf < value < math.inf):
-        raise ValueError(f"{value!r} isn't a number")
+    if not (isinstance(value, int | float) and abs(value) < _HUGE):
+        raise ValueError(f"{repr(value)[:40]} isn't a usable number")
     return float(value)

@@ -1,6 +1,7 @@
 """The score and signals of whole texts, which a user's last stage is fitted on and applied to."""
 
 from collections.abc import Sequence
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -11,6 +12,12 @@ from samesense.models.judging import Judge
 from samesense.models.long_texts import fits_one_pass, paired_sentences, score_by_sentences
 from samesense.models.verdict import exchanged
 from samesense.text.normalise import normalise
+
+
+def remembering(judge: Judge) -> Judge:
+    """The judge, made to run the rules once for each pair however often it is asked."""
+    judge._evidence = cache(judge._evidence)  # type: ignore[method-assign]
+    return judge
 
 
 def base_scores(judge: Judge, pairs: Sequence[Pair], symmetric: bool) -> Floats:

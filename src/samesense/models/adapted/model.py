@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from samesense.models.adapted.layout import Floats, Learned, base_of
-from samesense.models.adapted.measuring import base_scores, signal_columns
+from samesense.models.adapted.measuring import base_scores, remembering, signal_columns
 from samesense.models.base import Model
 from samesense.models.compute import Compute
 from samesense.models.inputs import Pair
@@ -34,6 +34,8 @@ class Adapted(Model):
         self._signals = sorted({signal for step in self._learned.steps for signal in step.terms})
         self.symmetric = self._base.symmetric and not self._learned.ordered
         self.identical_is_five = self._base.identical_is_five
+        if not self._signals:
+            self._batch_pairs = self._base._batch_pairs
 
     def __getattr__(self, name: str) -> Any:
         # Only some bases can embed, and callers ask with hasattr.
@@ -56,7 +58,7 @@ class Adapted(Model):
         return self._adapted(pairs, base_scores(judge, pairs, self._base.symmetric), judge)
 
     def _explain_batch(self, pairs: Sequence[Pair], options: VerdictOptions) -> list[Explanation]:
-        judge = self._new_judge(options)
+        judge = remembering(self._new_judge(options))
         explained = self._explain_with(judge, pairs)
         # Aliases change the signals, and mustn't change the score.
         plain = self._new_judge(VerdictOptions()) if options.aliases else judge

@@ -1,10 +1,11 @@
 """The verdict's settings, as a user's model keeps them."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from samesense.models.base import Model
 from samesense.models.options import VerdictOptions
+from samesense.models.saved import SavedModel
 
 #: The setting in which `calibrate` records what it showed.
 CALIBRATION = "calibration"
@@ -13,3 +14,11 @@ CALIBRATION = "calibration"
 def stated_verdict(model: Model) -> dict[str, Any]:
     """Spelled out even for a model that borrows the package's, which a release may change."""
     return asdict(model._new_judge(VerdictOptions()).verdicts)
+
+
+def uncalibrated(saved: SavedModel) -> SavedModel:
+    """With the threshold from before any calibration, which new weights put an end to."""
+    settings = dict(saved.settings)
+    if calibration := settings.pop(CALIBRATION, None):
+        settings["verdict"] = {**settings["verdict"], "threshold": calibration["first_threshold"]}
+    return replace(saved, settings=settings)

@@ -9,9 +9,9 @@ from samesense.evaluation.labels import Labels
 from samesense.evaluation.metrics import Floats
 from samesense.jobs.calibrate_cutoffs import outcome_of
 from samesense.models.adapted.layout import Learned, Step
-from samesense.models.adapted.measuring import base_scores, in_order, signal_columns
+from samesense.models.adapted.measuring import base_scores, in_order, remembering, signal_columns
 from samesense.models.adapted.model import base_model
-from samesense.models.adapted.verdicts import CALIBRATION
+from samesense.models.adapted.verdicts import uncalibrated
 from samesense.models.base import Model
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.options import VerdictOptions
@@ -53,12 +53,14 @@ class Study:
     """A model's readings of labelled pairs."""
 
     def __init__(self, model: Model, labels: Labels, groups: Rows, *, ordered: bool) -> None:
-        self._model, self._labels, self._groups = model, labels, groups
+        self._labels, self._groups = labels, groups
+        # A calibration holds for as long as the verdict stays as it is.
+        self._start = model._saved if labels.same is None else uncalibrated(model._saved)
         learned = Learned.of(model._saved)
         self._learned = replace(learned, ordered=learned.ordered or ordered)
         self._base_is_symmetric = base_model(model).symmetric
         self._symmetric = self._base_is_symmetric and not self._learned.ordered
-        self._judge = model._new_judge(VerdictOptions())
+        self._judge = remembering(model._new_judge(VerdictOptions()))
         self._verdicts = self._judge.verdicts
 
         count = len(labels)
@@ -86,7 +88,7 @@ class Study:
             return Stage(step, self._verdicts, self._learned.ignore)
         open_rows = rows[self._is_open[rows]]
         verdicts = fit_verdict(
-            self._uncalibrated(),
+            VerdictModel.from_settings(self._start.settings),
             same[open_rows],
             self._groups[open_rows],
             self._usable(self._deciding, open_rows),
@@ -103,13 +105,10 @@ class Study:
         return Predictions(scores, self._called_same(rows, stage.verdicts, stage.ignore))
 
     def saved(self, stage: Stage) -> SavedModel:
-        saved = self._model._saved
-        settings = {**saved.settings, "verdict": asdict(stage.verdicts)}
-        if self._labels.same is not None:
-            settings.pop(CALIBRATION, None)
+        settings = {**self._start.settings, "verdict": asdict(stage.verdicts)}
         steps = (*self._learned.steps, stage.step)
         learned = replace(self._learned, steps=steps, ignore=stage.ignore)
-        return learned.upon(replace(saved, settings=settings))
+        return learned.upon(replace(self._start, settings=settings))
 
     def _read(self, rows: Rows) -> None:
         pairs, count = [self._labels.pairs[row] for row in rows], len(self._labels)
@@ -164,10 +163,6 @@ class Study:
 
     def _outcome(self, row: int) -> Outcome:
         return outcome_of(self._judge, *in_order(*self._labels.pairs[row], self._symmetric))
-
-    def _uncalibrated(self) -> VerdictModel:
-        first = self._model._saved.settings.get(CALIBRATION, {}).get("first_threshold")
-        return self._verdicts if first is None else replace(self._verdicts, threshold=first)
 
     def _usable(self, signals: Mapping[str, Floats], rows: Rows) -> dict[str, Floats]:
         """Signals of one text would make the result depend on the texts' order."""

@@ -14,7 +14,7 @@ from samesense.training.adapting.ridge import Problem, huber
 _LEAST_YES, _MOST_NO = 4.75, 2.5
 # The curve always rises, so that it never ties or reverses the scores that it is given.
 _LEAST_SLOPE = 0.05
-# How many labels' worth each belief counts for: the score is right, 0 stays 0, the curve is straight.
+# Each belief's worth in labels: the score is right, 0 stays 0, and the curve is straight.
 _AS_IT_WAS, _AT_ZERO, _STRAIGHT = 0.2, 1.0, 3.0
 _PLACES = 6
 

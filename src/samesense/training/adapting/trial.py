@@ -6,19 +6,23 @@ from numbers import Real
 
 import numpy as np
 
-from samesense.errors import InputError
+from samesense.errors import InputError, ModelError
 from samesense.evaluation.labels import Label, Labels, Scale, checked_labels
 from samesense.evaluation.metrics import pearson
+from samesense.extras import require_extra
+from samesense.models import neural
 from samesense.models.adapted.layout import Learned
 from samesense.models.adapted.result import Adaptation
 from samesense.models.adapted.verdicts import CALIBRATION
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
+from samesense.models.long_texts import fits_one_pass
 from samesense.models.registry import build
 from samesense.models.saved import SavedModel
 from samesense.models.trained_pairs import trained_pairs_file, was_trained_on
 from samesense.progress import log
 from samesense.text.normalise import normalise
+from samesense.text.sentences import MAX_SENTENCE_CHARACTERS
 from samesense.training.adapting.comparison import compare
 from samesense.training.adapting.groups import SEED, Rows, folds_of, groups_of, split
 from samesense.training.adapting.quick import Predictions, Study
@@ -54,10 +58,14 @@ def train_and_measure(
     hold_out: float | None,
     full: bool,
 ) -> Adaptation:
-    check_hold_out(hold_out)
+    _check_hold_out(hold_out)
+    if full:
+        _check_can_fine_tune(model)
     given = checked_labels(pairs, labels, scale=scale, same_from=same_from)
     _check_enough(given, FEWEST_FOR_FULL if full else FEWEST_PAIRS)
     groups, apart = groups_of(given.pairs)
+    if groups.max() + 1 < _FOLDS:
+        raise InputError("The pairs are too alike for any to be held out. Label more varied texts.")
     if hold_out is None and not full:
         trial = _cross_validated(model, given, groups, ordered)
     else:
@@ -69,6 +77,10 @@ def train_and_measure(
     saved = replace(trial.saved, files={**trial.saved.files, **record})
     trained = build(saved, f"{model.name}-trained")
     trained._run_on(model._compute)
+    if any(step.terms for step in Learned.of(saved).steps):
+        log.info(
+            "The new score reads the conflict finders' signals, so it costs as much as explain."
+        )
     report = {
         "model": model.name,
         "mode": "full" if full else "quick",
@@ -85,9 +97,18 @@ def train_and_measure(
     return Adaptation(trained, report)
 
 
-def check_hold_out(share: object) -> None:
+def _check_hold_out(share: object) -> None:
     if share is not None and not (isinstance(share, Real) and 0 < float(share) < 1):
         raise InputError(f"The share to hold out is {share!r}. Give one between 0 and 1, as 0.2.")
+
+
+def _check_can_fine_tune(model: Model) -> None:
+    if Learned.of(model._saved).base_kind not in neural.FAMILY.kinds:
+        raise ModelError(
+            f"Only the default model and those made from it can be fine-tuned, not {model.name}. "
+            "Leave out --full, or --model."
+        )
+    require_extra("train", "Full training")
 
 
 def _check_enough(labels: Labels, fewest: int) -> None:
@@ -134,8 +155,7 @@ def _held_out(
     if full:
         from samesense.training.adapting.full import fine_tuned
 
-        last_share = min(_LAST_STAGE_SHARE, MOST_READ_PAIRS / len(trained))
-        trained, tuned_on = (trained[rows] for rows in split(groups[trained], last_share))
+        trained, tuned_on = _for_each_stage(labels, groups, trained)
         base = fine_tuned(model, labels.part(tuned_on))
     trained = _readable(labels, trained, "trained on")
     read = np.concatenate([held, trained])
@@ -146,6 +166,20 @@ def _held_out(
     first = Study(model, labels.part(held), groups[held], ordered=ordered) if full else study
     before = Predictions(first.before.scores[: len(held)], first.before.same[: len(held)])
     return _Trial(study.saved(stage), np.concatenate([tuned_on, trained]), held, before, after)
+
+
+def _for_each_stage(labels: Labels, groups: Rows, rows: Rows) -> tuple[Rows, Rows]:
+    """The rows for the last stage, and those for the network, which takes only one-pass pairs."""
+    share = min(_LAST_STAGE_SHARE, MOST_READ_PAIRS / len(rows))
+    last, first = (rows[part] for part in split(groups[rows], share))
+    is_short = np.array([fits_one_pass(*map(normalise, labels.pairs[row])) for row in first])
+    if is_short.sum() < FEWEST_FOR_FULL // 3:
+        raise InputError(
+            f"Only {is_short.sum():,} pairs are left to fine-tune on, once some are held out and "
+            f"those with a text past {MAX_SENTENCE_CHARACTERS} characters are set aside. "
+            "Leave out --full."
+        )
+    return np.concatenate([last, first[~is_short]]), first[is_short]
 
 
 def _readable(labels: Labels, rows: Rows, use: str) -> Rows:
@@ -167,7 +201,7 @@ def _warn_of_doubts(model: Model, held_out: Labels, trial: _Trial) -> None:
     # Two standard errors below no correlation at all.
     if pearson(trial.before.scores, held_out.as_scores) < -2 / np.sqrt(len(held_out)):
         log.warning(
-            "warning: the closer two texts are, the lower their label. If the labels run "
+            f"warning: {model.name} scores the pairs with lower labels higher. If your labels run "
             "backwards, give --scale the worst first, as in --scale 1 0 --same-from 0."
         )
     if CALIBRATION in model._saved.settings and CALIBRATION not in trial.saved.settings:

@@ -13,7 +13,7 @@ from samesense.training.adapting.ridge import Problem, logistic
 
 Flags = NDArray[np.bool_]
 
-# A kind of difference is overlooked if that makes this many more pairs the same, this often rightly.
+# A kind is overlooked if that makes this many more pairs the same, and this often rightly.
 FEWEST_OVERLOOKED, _RIGHTLY = 8, 0.9
 _BIAS_PENALTY = 1.0
 _PLACES = 6
