@@ -1,10 +1,13 @@
 """`samesense score`: a table of pairs in, the same table out with a score on each row."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
 
 from samesense import progress
-from samesense.cli.options import add_model_option, chosen_model
+from samesense.cli.options import add_model_option, chosen_model, positive_integer
 from samesense.cli.table_options import (
     add_output_options,
     add_pair_columns,
@@ -16,20 +19,15 @@ from samesense.cli.table_options import (
 from samesense.cli.terminal import note
 from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
-from samesense.models.base import Model
-from samesense.models.inputs import MAX_TEXT_CHARACTERS, Pair, checked_text, pair_warning
-from samesense.models.options import VerdictOptions
-from samesense.results import DETAIL, Explanation
-from samesense.tables.cells import Cell, cell_text
-from samesense.tables.columns import text_columns
-from samesense.tables.output import AddedColumn, Extended
+from samesense.extras import require_extra
+from samesense.jobs.scoring.checkpoints import Checkpoints, work_folder
+from samesense.jobs.scoring.engine import Engine
+from samesense.jobs.scoring.folders import check_target, score_files, score_folder, tables_in
+from samesense.jobs.scoring.parts import Parts
+from samesense.jobs.scoring.task import NewCells, Task, check_lengths, comparing
+from samesense.models.compute import Compute
+from samesense.models.registry import load
 from samesense.tables.reading import open_table
-from samesense.tables.table import Row, Table, batches
-from samesense.tables.writing import check_names_are_free
-
-_BATCH_ROWS, _BATCH_CHARACTERS = 512, 1_000_000
-# Scores are repeatable to this many places.
-_DECIMALS = 4
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         default="-",
         metavar="FILE",
-        help="CSV, TSV, JSON Lines, xlsx or Parquet; stdin if it is - or left out",
+        help="CSV, TSV, JSON Lines, xlsx, Parquet or a folder of them; stdin if - or left out",
     )
     add_pair_columns(parser)
     parser.add_argument("--explain", action="store_true", help="also add a verdict and its reason")
@@ -46,81 +44,103 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_model_option(parser)
     add_output_options(parser)
     add_table_options(parser)
+    group = parser.add_argument_group("long jobs", "These need -o, which for a folder is a folder.")
+    group.add_argument(
+        "--resume",
+        action="store_true",
+        help="keep finished work beside OUT, and carry on from any that is there",
+    )
+    group.add_argument(
+        "--engine",
+        choices=("local", "ray"),
+        default="local",
+        help="where the work runs; on Ray, --threads is for each worker (default: %(default)s)",
+    )
+    group.add_argument(
+        "--address",
+        metavar="HOST:PORT",
+        help="a running Ray cluster, or auto; without it, one is started on this machine",
+    )
+    group.add_argument(
+        "--workers",
+        type=positive_integer,
+        metavar="N",
+        help="the most Ray workers (default: as many as there are cores for)",
+    )
 
 
 def run(arguments: Namespace) -> int:
-    options = table_options(arguments, arguments.a, arguments.b)
-    added = [AddedColumn(f"{arguments.prefix}score", float)]
     verdicts = verdict_options(arguments) if arguments.explain else None
-    if verdicts:
-        added += [AddedColumn(arguments.prefix + name, str) for name in ("verdict", "reason")]
-    elif arguments.ignore or arguments.alias:
+    if not verdicts and (arguments.ignore or arguments.alias):
         raise InputError("--ignore and --alias change verdicts, not scores. Add --explain.")
-    with (
-        chosen_output(arguments, [arguments.file]) as output,
-        open_table(arguments.file, options, streaming=writes_to_stdout(arguments)) as table,
-    ):
-        check_names_are_free(table, added)
-        columns = text_columns(table, arguments.a, arguments.b)
-        note(f"Comparing {table.label(columns[0])} with {table.label(columns[1])}.")
-        # An over-long text is better met now than an hour into the work.
-        for row in table.scan():
-            _texts(table, row, columns)
-        model = chosen_model(arguments)
-        with progress.task("Scoring", table.row_count, "rows") as advance:
-            output.write(table, added, _extended_rows(table, columns, model, verdicts, advance))
+    reading = table_options(arguments, arguments.a, arguments.b)
+    task = Task(reading, arguments.a, arguments.b, arguments.prefix, verdicts)
+    is_folder = arguments.file != "-" and bool(arguments.file) and Path(arguments.file).is_dir()
+    _check_long_job_options(arguments, is_folder)
+    (_score_folder if is_folder else _score_table)(arguments, task)
     return 0
 
 
-def _new_cells(
-    model: Model, pairs: Sequence[Pair], verdicts: VerdictOptions | None
-) -> list[Sequence[Cell]]:
-    """The added columns' cells for each pair."""
-    if verdicts is None:
-        return [[round(float(score), _DECIMALS)] for score in model._score_batch(pairs)]
-    explanations = model._explain_batch(pairs, verdicts)
-    return [[round(each.score, _DECIMALS), each.verdict, _reason(each)] for each in explanations]
+def _check_long_job_options(arguments: Namespace, is_folder: bool) -> None:
+    on_ray, output = arguments.engine == "ray", Path(arguments.output)
+    if not on_ray and (arguments.address is not None or arguments.workers):
+        raise InputError("--address and --workers are for Ray. Add --engine ray.")
+    if is_folder and writes_to_stdout(arguments):
+        raise InputError(f"{arguments.file} is a folder. Give -o a new folder to write to.")
+    is_device = output.exists() and not (output.is_file() or output.is_dir())
+    if (on_ray or arguments.resume) and (writes_to_stdout(arguments) or is_device):
+        flag = "--engine ray" if on_ray else "--resume"
+        raise InputError(f"{flag} keeps its work beside the output. Give -o a file's name.")
+    if on_ray:
+        if not (is_folder or (arguments.file != "-" and Path(arguments.file).is_file())):
+            raise InputError(f"Ray reads a file or a folder, and {arguments.file} is neither.")
+        require_extra("ray", "--engine ray")
 
 
-def _reason(explanation: Explanation) -> str:
-    """The conflicts; or, for related texts, what only one of them says."""
-    shown = [each.message for each in explanation.differences if each.kind != DETAIL]
-    if explanation.verdict == "related":
-        shown = [each.message for each in explanation.differences]
-    return "; ".join([*shown, *map(str, explanation.warnings)])
+def _score_table(arguments: Namespace, task: Task) -> None:
+    on_ray = arguments.engine == "ray"
+    with ExitStack() as stack:
+        if kept := on_ray or arguments.resume:
+            work = stack.enter_context(work_folder(Path(arguments.output), resume=arguments.resume))
+        output = stack.enter_context(chosen_output(arguments, [arguments.file]))
+        streaming = writes_to_stdout(arguments)
+        table = stack.enter_context(open_table(arguments.file, task.reading, streaming=streaming))
+        columns = task.columns(table)
+        note(comparing(table, columns))
+        check_lengths(table, columns)
+        if on_ray:
+            with _engine(arguments) as engine:
+                model, file = engine.model, Path(arguments.file).absolute()
+                parts = Parts(task, file.parent, Checkpoints(work, task, model))
+                score_files(parts, [file.name], table.row_count or 0, engine)
+        else:
+            model = chosen_model(arguments)
+        new_cells: NewCells = partial(task.new_cells, model)
+        if kept:
+            new_cells = partial(Checkpoints(work, task, model).fetch, new_cells)
+        with progress.task("Writing" if on_ray else "Scoring", table.row_count, "rows") as advance:
+            task.write(output, table, columns, new_cells, advance)
 
 
-def _extended_rows(
-    table: Table,
-    columns: tuple[int, int],
-    model: Model,
-    verdicts: VerdictOptions | None,
-    advance: progress.Advance,
-) -> Iterator[Extended]:
-    no_cells = [None, "unknown", "A text is blank."] if verdicts else [None]
-    for batch in batches(table.rows(), lambda row: row, _BATCH_ROWS, _BATCH_CHARACTERS):
-        pairs = [_pair(table, row, columns) for row in batch]
-        results = iter(_new_cells(model, [pair for pair in pairs if pair], verdicts))
-        for row, pair in zip(batch, pairs, strict=True):
-            yield row, next(results) if pair else no_cells
-        advance(len(batch))
+def _score_folder(arguments: Namespace, task: Task) -> None:
+    source, target = Path(arguments.file).absolute(), Path(arguments.output)
+    check_target(source, target)
+    names = tables_in(source)
+    with work_folder(target, resume=arguments.resume) as work, _engine(arguments) as engine:
+        parts = Parts(task, source, Checkpoints(work, task, engine.model))
+        score_folder(parts, names, target, engine)
 
 
-def _pair(table: Table, row: Row, columns: tuple[int, int]) -> Pair | None:
-    """The row's texts, or None if one is blank."""
-    pair = _texts(table, row, columns)
-    warning = pair_warning(*pair)
-    if warning and warning.code == "blank":
-        table.warn(row, "a text is blank or missing, so the row's score is empty.")
-        return None
-    if warning:
-        table.warn(row, str(warning)[0].lower() + str(warning)[1:])
-    return pair
+@contextmanager
+def _engine(arguments: Namespace) -> Iterator[Engine]:
+    if arguments.engine == "local":
+        yield Engine(chosen_model(arguments))
+        return
+    from samesense.jobs.scoring.ray_cluster import cluster
 
+    # --threads and --device are the workers'. This machine may have no GPU.
+    model, compute = load(arguments.model), Compute(arguments.threads, arguments.device)
+    with cluster(arguments.address):
+        from samesense.jobs.scoring.ray_engine import RayEngine
 
-def _texts(table: Table, row: Row, columns: tuple[int, int]) -> Pair:
-    a, b = (cell_text(row.cells[column]) for column in columns)
-    for text, column in zip((a, b), columns, strict=True):
-        if len(text) > MAX_TEXT_CHARACTERS:
-            checked_text(text, f"{table.where(row)}: {table.label(column)}")
-    return a, b
+        yield RayEngine(model, compute, arguments.workers, private=arguments.address is None)

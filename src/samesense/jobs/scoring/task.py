@@ -1,0 +1,106 @@
+"""What is done to one table: which texts are compared, and which cells are added."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from samesense.models.base import Model
+from samesense.models.inputs import MAX_TEXT_CHARACTERS, Pair, checked_text, pair_warning
+from samesense.models.options import VerdictOptions
+from samesense.progress import Advance
+from samesense.results import DETAIL, Explanation
+from samesense.tables.cells import Cell, cell_text
+from samesense.tables.columns import text_columns
+from samesense.tables.output import AddedColumn, Extended
+from samesense.tables.table import Row, Table, TableOptions, batches
+from samesense.tables.writing import Output, check_names_are_free
+
+BATCH_ROWS, _BATCH_CHARACTERS = 512, 1_000_000
+# Scores are repeatable to this many places.
+_DECIMALS = 4
+
+Columns = tuple[int, int]
+#: Gives the added columns' cells for each pair.
+NewCells = Callable[[Sequence[Pair]], list[list[Cell]]]
+
+
+@dataclass(frozen=True)
+class Task:
+    reading: TableOptions
+    a: str | None
+    b: str | None
+    prefix: str
+    #: None asks for scores alone.
+    verdicts: VerdictOptions | None
+
+    @property
+    def added(self) -> list[AddedColumn]:
+        explained = ("verdict", "reason") if self.verdicts else ()
+        score = AddedColumn(f"{self.prefix}score", float)
+        return [score, *(AddedColumn(self.prefix + name, str) for name in explained)]
+
+    def columns(self, table: Table) -> Columns:
+        check_names_are_free(table, self.added)
+        return text_columns(table, self.a, self.b)
+
+    def new_cells(self, model: Model, pairs: Sequence[Pair]) -> list[list[Cell]]:
+        if self.verdicts is None:
+            return [[round(float(score), _DECIMALS)] for score in model._score_batch(pairs)]
+        explained = model._explain_batch(pairs, self.verdicts)
+        return [[round(each.score, _DECIMALS), each.verdict, _reason(each)] for each in explained]
+
+    def write(
+        self, output: Output, table: Table, columns: Columns, new_cells: NewCells, advance: Advance
+    ) -> None:
+        no_cells = [None, "unknown", "A text is blank."] if self.verdicts else [None]
+
+        def extended_rows() -> Iterator[Extended]:
+            for rows, pairs in paired_batches(table, columns):
+                results = iter(new_cells([pair for pair in pairs if pair]))
+                for row, pair in zip(rows, pairs, strict=True):
+                    yield row, next(results) if pair else no_cells
+                advance(len(rows))
+
+        output.write(table, self.added, extended_rows())
+
+
+def comparing(table: Table, columns: Columns) -> str:
+    return f"Comparing {table.label(columns[0])} with {table.label(columns[1])}."
+
+
+def check_lengths(table: Table, columns: Columns) -> None:
+    """An over-long text is better met now than an hour into the work."""
+    for row in table.scan():
+        _texts(table, row, columns)
+
+
+def paired_batches(table: Table, columns: Columns) -> Iterator[tuple[list[Row], list[Pair | None]]]:
+    """Rows, with each one's texts or None if one is blank. Every pass cuts a table alike."""
+    for rows in batches(table.rows(), lambda row: row, BATCH_ROWS, _BATCH_CHARACTERS):
+        yield rows, [_pair(table, row, columns) for row in rows]
+
+
+def _reason(explanation: Explanation) -> str:
+    """The conflicts; or, for related texts, what only one of them says."""
+    shown = [each.message for each in explanation.differences if each.kind != DETAIL]
+    if explanation.verdict == "related":
+        shown = [each.message for each in explanation.differences]
+    return "; ".join([*shown, *map(str, explanation.warnings)])
+
+
+def _pair(table: Table, row: Row, columns: Columns) -> Pair | None:
+    pair = _texts(table, row, columns)
+    warning = pair_warning(*pair)
+    if warning and warning.code == "blank":
+        table.warn(row, "a text is blank or missing, so the row's score is empty.")
+        return None
+    if warning:
+        table.warn(row, str(warning)[0].lower() + str(warning)[1:])
+    return pair
+
+
+def _texts(table: Table, row: Row, columns: Columns) -> Pair:
+    a, b = (cell_text(row.cells[column]) for column in columns)
+    for text, column in zip((a, b), columns, strict=True):
+        if len(text) > MAX_TEXT_CHARACTERS:
+            checked_text(text, f"{table.where(row)}: {table.label(column)}")
+    return a, b
