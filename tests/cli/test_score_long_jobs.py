@@ -213,7 +213,8 @@ def test_ray_gives_the_local_output_though_a_worker_is_killed(run, tmp_path):
     assert addresses and all(address.is_loopback for address in addresses)
     assert not any("dashboard.py" in title for title in family.values())
     local = run(*words, tmp_path / "local")
-    assert (job.returncode, said.splitlines()[:-1]) == (0, local.err.splitlines()[:-1])
+    assert job.returncode == 0, said
+    assert all(said.count(line) == 1 for line in local.err.splitlines()[:-1])
     assert contents(tmp_path / "ray") == contents(tmp_path / "local")
     with (tmp_path / "ray" / "a.csv").open(newline="") as stream:
         assert [row[:3] for row in csv.reader(stream)] == [HEADER, *ODD, *rows(count)]

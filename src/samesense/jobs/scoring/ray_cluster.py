@@ -27,8 +27,7 @@ _CONNECT_SECONDS = 10
 @contextmanager
 def cluster(address: str | None, *, cores: int | None = None) -> Iterator[None]:
     """Join the cluster at `address`, or else run a private one. Call it before importing Ray."""
-    # Ray's core prints a false alarm about its own arguments whenever Ray Data starts an actor.
-    settings = {"RAY_BACKEND_LOG_LEVEL": "fatal", **os.environ, **_NO_REPORTS}
+    settings = dict(_NO_REPORTS)
     if address is None:
         # Without a token, any user of this machine could run code on the cluster.
         settings |= _LOOPBACK_ONLY | {
