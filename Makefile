@@ -10,7 +10,7 @@ demo: .venv/installed
 	@$(BASE) -m samesense score src/samesense/examples/pairs.csv
 
 test: .venv-dev/installed
-	$(DEV)/python -m pytest
+	$(DEV)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --durations 10
 
 check: .venv-dev/installed
 	$(DEV)/ruff check .
