@@ -12,7 +12,10 @@ from samesense.errors import (
     SamesenseWarning,
 )
 from samesense.jobs.calibrate import calibrate
+from samesense.jobs.dedupe import Membership, dedupe
 from samesense.jobs.diff import Diff, Segment, diff
+from samesense.jobs.index import Hit, Index
+from samesense.jobs.match import Match, match
 from samesense.models.adapted.result import Adaptation
 from samesense.models.base import Model
 from samesense.models.options import AliasTable as _AliasTable
@@ -28,8 +31,12 @@ __all__ = [
     "Diff",
     "Difference",
     "Explanation",
+    "Hit",
+    "Index",
     "InputError",
     "Link",
+    "Match",
+    "Membership",
     "MissingExtraError",
     "Model",
     "ModelError",
@@ -40,9 +47,11 @@ __all__ = [
     "Span",
     "__version__",
     "calibrate",
+    "dedupe",
     "diff",
     "explain",
     "load",
+    "match",
     "same",
     "score",
     "train",

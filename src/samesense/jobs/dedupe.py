@@ -1,0 +1,109 @@
+"""Finding the rows that say the same as another."""
+
+import os
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from samesense import progress
+from samesense.errors import InputError
+from samesense.jobs.inputs import (
+    Record,
+    checked_min_score,
+    doubt_about,
+    record_of,
+    rows_of,
+    warn_of_doubts,
+)
+from samesense.models.base import Model
+from samesense.models.options import AliasTable, Ignore, VerdictOptions, checked_options
+from samesense.models.registry import as_model
+
+Keep = Literal["first", "longest"]
+KEEP_CHOICES = ("first", "longest")
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """One row's place among its duplicates. Rows are positions in the input, from 0."""
+
+    #: The row of the group's keeper.
+    group: int
+    keep: bool
+    #: This and the rest are None for a keeper.
+    duplicate_of: int | None
+    #: Against the keeper.
+    score: float | None
+    reason: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def dedupe(
+    texts: Iterable[Any],
+    *,
+    model: Model | str | os.PathLike[str] | None = None,
+    min_score: float | None = None,
+    within: Iterable[Any] | None = None,
+    keep: Keep = "first",
+    ignore: Ignore = (),
+    aliases: AliasTable = None,
+) -> list[Membership]:
+    """One record for each text, in order. A duplicate is judged "same" as its group's keeper.
+
+    `texts` is a list or a column. For several columns, each of which must agree, give a frame or
+    a tuple for each row. `min_score` also admits pairs with that score, unless they conflict.
+    `within` has a value for each row, and rows with different values never group.
+    """
+    if keep not in KEEP_CHOICES:
+        raise InputError(f'keep is {keep!r}. Choose "first" or "longest".')
+    options, min_score = checked_options(ignore, aliases), checked_min_score(min_score)
+    records = [record_of(row) for row in rows_of(texts, "texts")]
+    parts = None if within is None else [record_of(row) for row in rows_of(within, "within")]
+    if parts is not None and len(parts) != len(records):
+        raise InputError(
+            f"within has {len(parts):,} values for {len(records):,} texts. Give one for each."
+        )
+    warn_of_doubts(records, "texts")
+    return dedupe_records(records, parts, as_model(model), options, min_score, keep)
+
+
+def dedupe_records(
+    records: Sequence[Record],
+    parts: Sequence[Hashable] | None,
+    model: Model,
+    options: VerdictOptions,
+    min_score: float | None,
+    keep: Keep,
+) -> list[Membership]:
+    # Imported here, so that `import samesense` doesn't wait for the word lists and patterns.
+    from samesense.jobs.grouping import grouped
+    from samesense.jobs.verifier import EXACT_COPY, Verifier
+
+    verifier = Verifier(model, options, min_score)
+    order = [row for row, record in enumerate(records) if record]
+    if keep == "longest":
+        order.sort(key=lambda row: -len(records[row]))
+    # In each part, the row at which each record first stands.
+    firsts: dict[Hashable, dict[Record, int]] = {}
+    original = list(range(len(records)))
+    for row in order:
+        original[row] = firsts.setdefault(parts and parts[row], {}).setdefault(records[row], row)
+
+    duplicates = {}
+    with progress.task("Deduplicating", sum(map(len, firsts.values())), "texts") as advance:
+        for part in firsts.values():
+            distinct = [record for record in part if not doubt_about(record)]
+            distinct = distinct if len(distinct) > 1 else []
+            advance(len(part) - len(distinct))
+            for member, (keeper, check) in grouped(distinct, verifier, advance).items():
+                duplicates[part[distinct[member]]] = part[distinct[keeper]], check
+
+    def membership(row: int) -> Membership:
+        keeper, check = duplicates.get(original[row], (original[row], EXACT_COPY))
+        if keeper == row:
+            return Membership(row, True, None, None, None)
+        return Membership(keeper, False, keeper, check.score, check.reason)
+
+    return [membership(row) for row in range(len(records))]

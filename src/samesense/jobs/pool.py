@@ -1,0 +1,64 @@
+"""Distinct records to search among, as `match` and `Index` keep them."""
+
+from collections.abc import Sequence
+
+from samesense import progress
+from samesense.jobs.inputs import Record
+from samesense.jobs.screen import Query, Screen
+from samesense.jobs.shortlist import NEAREST, Shortlist, Sketches
+from samesense.models.compute import Compute
+
+#: Records are added this many at a time, which bounds both memory and other threads' waits.
+ADDED_AT_ONCE = 1_024
+#: Below every cosine, however it was rounded.
+ANY_COSINE = -1.5
+
+
+class Pool:
+    def __init__(self, compute: Compute) -> None:
+        self._compute = compute
+        self._clear()
+
+    def _clear(self) -> None:
+        self._shortlist = Shortlist(self._compute)
+        self._records: list[Record] = []
+        self._slots: dict[Record, int] = {}
+
+    def add(self, records: Sequence[Record], sketches: Sketches) -> None:
+        """Those that are here already are passed over."""
+        new = {record: i for i, record in enumerate(records) if record not in self._slots}
+        places = list(new.values())
+        for start in range(0, len(places), ADDED_AT_ONCE):
+            self._shortlist.add(sketches.at(places[start : start + ADDED_AT_ONCE]))
+        self._slots.update((record, slot) for slot, record in enumerate(new, len(self._records)))
+        self._records += new
+
+    def fill(self, records: Sequence[Record], screen: Screen) -> None:
+        with progress.task("Indexing", len(records), "texts") as advance:
+            for start in range(0, len(records), ADDED_AT_ONCE):
+                batch = records[start : start + ADDED_AT_ONCE]
+                self.add(batch, screen.sketches(batch))
+                advance(len(batch))
+
+    def remove(self, record: Record) -> None:
+        self._shortlist.remove(self._slots.pop(record))
+        if len(self._records) > 2 * len(self._slots) + NEAREST:
+            records = list(self._slots)
+            sketches = self.sketches(records)
+            self._clear()
+            self.add(records, sketches)
+
+    def sketches(self, records: Sequence[Record]) -> Sketches:
+        return self._shortlist.sketches().at([self._slots[record] for record in records])
+
+    def queries(
+        self, records: Sequence[Record], sketches: Sketches, count: int, least_cosine: float
+    ) -> list[Query]:
+        """Each record with its candidates, in the order of adding: enough to pick `count` from."""
+        found = self._shortlist.candidates(sketches, least_cosine, count=max(NEAREST, 2 * count))
+        queries = []
+        for record, (slots, crowded) in zip(records, found, strict=True):
+            # The index is approximate, and mustn't miss a copy.
+            slots += [self._slots[record]] if record in self._slots else []
+            queries.append(Query(record, [self._records[s] for s in sorted(set(slots))], crowded))
+        return queries

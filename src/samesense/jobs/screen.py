@@ -1,0 +1,173 @@
+"""The cheap look at each shortlisted pair that decides whether the model reads it."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from samesense.differences.phrases import alias_runs
+from samesense.jobs.inputs import Record
+from samesense.jobs.shortlist import Sketches
+from samesense.jobs.vetoes import slots_clash, values_clash, values_of
+from samesense.models.base import Model
+from samesense.models.inputs import Pair
+from samesense.models.long_texts import TOP_SCORE
+from samesense.models.options import VerdictOptions
+from samesense.models.registry import load
+from samesense.models.static.model import StaticVectors
+from samesense.search.neighbours import encoded
+from samesense.search.rare_words import keys_of
+from samesense.text.analysis import Sentence
+from samesense.version import __version__
+
+
+class Cutoffs(NamedTuple):
+    """The least cosine and `fast` score of a pair that the model reads."""
+
+    cosine: float
+    score: float
+
+
+#: By the number of rows, since chance look-alikes grow with it. Sizes in between are interpolated.
+#: `python benchmarks/jobs/cutoffs.py` shows what other values would keep and cost.
+CUTOFFS = {
+    30: Cutoffs(0.0, 0.0),
+    1_000: Cutoffs(0.25, 2.0),
+    10_000: Cutoffs(0.40, 2.6),
+    100_000: Cutoffs(0.60, 3.2),
+}
+#: The model reads every candidate with this `fast` score, and the best few of those with less.
+LIKELY_SCORE = 4.2
+DOUBTFUL_READ = 3
+# How far `fast` may score a pair below the model, and what a point of score is in cosine.
+_SCORE_SLACK, _COSINE_PER_POINT = 0.8, 0.15
+# What an ignored difference may cost a pair's score.
+_IGNORED_POINTS = 1.0
+# For a ranking, the model doesn't read what `fast` puts this far below the last place needed.
+_OUT_OF_THE_RUNNING = 0.6
+_CACHED_VIEWS = 1 << 16
+
+
+class Query(NamedTuple):
+    record: Record
+    candidates: Sequence[Record]
+    crowded: bool
+
+
+@cache
+def fast_model(threads: int | None) -> StaticVectors:
+    return cast(StaticVectors, load("fast", threads=threads))
+
+
+class Screen:
+    def __init__(self, model: Model, options: VerdictOptions, min_score: float | None) -> None:
+        self.fast = fast_model(model._compute.threads)
+        self._options, self._min_score = options, min_score
+        self._viewed = lru_cache(_CACHED_VIEWS)(self._rewritten)
+
+    def _view(self, record: Record) -> list[str]:
+        """Each column's text as it is screened: aliases agree, and what is ignored is gone."""
+        texts = record.split("\t")
+        if self._options.aliases or self._options.ignore:
+            return [self._viewed(text) or text for text in texts]
+        return texts
+
+    def _rewritten(self, text: str) -> str:
+        sentence, ignore = Sentence(text), self._options.ignore
+        edits = [
+            (run[0].start, run[-1].end, " ".join(group[0]))
+            for group in self._options.aliases
+            for run in alias_runs(sentence, group)
+        ]
+        edits += [
+            (term.start, term.end, "")
+            for term in sentence.terms
+            if (term.value and term.value.kind in ignore)
+            or ("name" in ignore and sentence.name_evidence(term) >= 0.8)
+        ]
+        untouched = len(text)
+        for start, end, replacement in sorted(edits, reverse=True):
+            if end <= untouched:
+                text, untouched = text[:start] + replacement + text[end:], start
+        return " ".join(text.split())
+
+    def sketches(self, records: Sequence[Record]) -> Sketches:
+        views = [self._view(record) for record in records]
+        texts = [" ".join(view) for view in views]
+        values = ([value for text in view for value in values_of(text)] for view in views)
+        return Sketches(encoded(self.fast.embed(texts)), list(map(keys_of, texts, values)))
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever sketches may."""
+        return f"{self.fast.fingerprint}-{__version__}"
+
+    def could_have_made(self, sketches: Sketches, records: Sequence[Record]) -> bool:
+        """Whether there is one sketch for each record, and the first is as it would be now."""
+        if len(sketches.keys) != len(records):
+            return False
+        return not records or np.array_equal(self.sketches(records[:1]).codes, sketches.codes[:1])
+
+    def cutoffs(self, rows: int) -> Cutoffs:
+        sizes = np.log([*CUTOFFS])
+        cosine, score = (
+            float(np.interp(np.log(max(rows, 1)), sizes, values))
+            for values in zip(*CUTOFFS.values(), strict=True)
+        )
+        lower = score if self._min_score is None else min(score, self._min_score - _SCORE_SLACK)
+        lower -= _IGNORED_POINTS * bool(self._options.ignore)
+        return Cutoffs(max(-1, cosine - _COSINE_PER_POINT * (score - lower)), lower)
+
+    def worth_reading(self, queries: Sequence[Query], least_score: float) -> list[list[int]]:
+        """For each query, the places of the candidates that may be the same, the likeliest first."""
+        chosen = []
+        for ranked in self.by_score(queries, [self._unvetoed(query) for query in queries]):
+            count = DOUBTFUL_READ + sum(score >= LIKELY_SCORE for score, _ in ranked)
+            chosen.append([place for score, place in ranked[:count] if score >= least_score])
+        return chosen
+
+    def contenders(self, queries: Sequence[Query], count: int) -> list[list[int]]:
+        """For each query, the places of the candidates that may be among its best `count`."""
+        chosen = []
+        everything = self.by_score(queries, [range(len(query.candidates)) for query in queries])
+        for query, ranked in zip(queries, everything, strict=True):
+            # A look-alike with another number may well be among the best, but can't be the same.
+            unvetoed = set(self._unvetoed(query))
+            hopeful = [each for each in ranked if each[1] in unvetoed]
+            spare = count + DOUBTFUL_READ + sum(score >= LIKELY_SCORE for score, _ in hopeful)
+            least = ranked[:count][-1][0] - _OUT_OF_THE_RUNNING if ranked else 0
+            close = [each for each in hopeful[:spare] if each[0] >= least]
+            chosen.append(sorted({place for _, place in ranked[:count] + hopeful[:1] + close}))
+        return chosen
+
+    def by_score(
+        self, queries: Sequence[Query], places: Sequence[Sequence[int]]
+    ) -> list[list[tuple[float, int]]]:
+        """These candidates' `fast` scores and places, the best first. Of columns, the worst counts."""
+        columns = [
+            [self._differing(query.record, query.candidates[place]) for place in own]
+            for query, own in zip(queries, places, strict=True)
+        ]
+        pairs = [pair for query in columns for candidate in query for pair in candidate]
+        found = iter(self.fast._score_batch(pairs).tolist())
+        scores = ([min([next(found) for _ in c], default=TOP_SCORE) for c in q] for q in columns)
+        return [
+            sorted(zip(own_scores, own, strict=True), key=lambda each: -each[0])
+            for own_scores, own in zip(scores, places, strict=True)
+        ]
+
+    def _unvetoed(self, query: Query) -> list[int]:
+        by_words = query.crowded and not self._options.ignore & {"category", "antonym"}
+
+        def clash(a: str, b: str) -> bool:
+            return not (a and b) or values_clash(a, b) or (by_words and slots_clash(a, b))
+
+        return [
+            place
+            for place, candidate in enumerate(query.candidates)
+            if not any(clash(*pair) for pair in self._differing(query.record, candidate))
+        ]
+
+    def _differing(self, a: Record, b: Record) -> list[Pair]:
+        return [(x, y) for x, y in zip(self._view(a), self._view(b), strict=True) if x != y]

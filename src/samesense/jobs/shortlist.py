@@ -1,0 +1,86 @@
+"""The first step of every job: which of many texts are near enough to one to deserve a look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from samesense.models.compute import Compute
+from samesense.search.neighbours import Codes, Neighbours, Slots
+from samesense.search.rare_words import Keys, RareWords
+
+NEAREST = 16
+#: With NEAREST neighbours this close, a text is in a crowd of look-alikes, as templates make.
+CROWDED_COSINE = 0.55
+# Fixed, so that results don't depend on the number of threads.
+_QUERIES_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Sketches:
+    """What the shortlist knows of some texts."""
+
+    codes: Codes
+    keys: Sequence[Keys]
+
+    def at(self, places: list[int]) -> "Sketches":
+        return Sketches(self.codes[places], [self.keys[place] for place in places])
+
+
+class Candidates(NamedTuple):
+    slots: list[int]
+    crowded: bool
+
+
+class Shortlist:
+    """Texts are known by their slots, in the order of adding."""
+
+    def __init__(self, compute: Compute) -> None:
+        self._compute = compute
+        self._neighbours, self._rare_words = Neighbours(), RareWords()
+
+    def add(self, sketches: Sketches) -> None:
+        self._neighbours.add(sketches.codes)
+        self._rare_words.add(sketches.keys)
+
+    def remove(self, slot: int) -> None:
+        self._neighbours.remove(slot)
+
+    def sketches(self) -> Sketches:
+        return Sketches(self._neighbours.codes, self._rare_words.keys)
+
+    def candidates(
+        self,
+        queries: Sketches,
+        least_cosine: float,
+        *,
+        count: int = NEAREST,
+        before: Slots | None = None,
+    ) -> list[Candidates]:
+        """The nearest texts, and in a crowd as many more that share the query's rarest words.
+
+        `before` gives each query a slot of the last `add`, and keeps it to earlier ones.
+        """
+
+        def search(start: int) -> list[Candidates]:
+            part = slice(start, start + _QUERIES_AT_ONCE)
+            limits = None if before is None else before[part]
+            slots, cosines = self._neighbours.nearest(queries.codes[part], count, limits)
+            found = []
+            for row, (near, closeness) in enumerate(zip(slots, cosines, strict=True), start):
+                chosen = near[closeness >= least_cosine].tolist()
+                crowded = len(near) >= NEAREST and bool(closeness[NEAREST - 1] >= CROWDED_COSINE)
+                if crowded:
+                    limit = None if before is None else int(before[row])
+                    chosen = self._sharing_rare_words(queries, row, limit)[:count] + chosen
+                found.append(Candidates(list(dict.fromkeys(chosen)), crowded))
+            return found
+
+        parts = self._compute.map(search, range(0, len(queries.keys), _QUERIES_AT_ONCE))
+        return [each for part in parts for each in part]
+
+    def _sharing_rare_words(self, queries: Sketches, row: int, before: int | None) -> list[int]:
+        slots = self._rare_words.sharing(queries.keys[row], before)[: 8 * NEAREST]
+        cosines = self._neighbours.cosines(queries.codes[row], slots)
+        # One rare word in common is no sign by itself.
+        alike: list[int] = slots[cosines > CROWDED_COSINE / 2].tolist()
+        return alike
