@@ -21,6 +21,8 @@ from samesense.version import __version__
 _COMMANDS = {
     "compare": "compare two texts",
     "score": "add a score to each row of a file of pairs",
+    "dedupe": "mark the rows that say the same as another",
+    "match": "find each row of one table in another",
     "diff": "compare two documents, sentence by sentence",
     "eval": "measure models against gold scores",
     "train": "adapt a model to your own labels",

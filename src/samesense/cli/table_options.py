@@ -4,7 +4,13 @@ import io
 import os
 import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import (
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    _ArgumentGroup,
+)
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
@@ -24,7 +30,7 @@ def add_pair_columns(parser: ArgumentParser) -> None:
         )
 
 
-def add_table_options(parser: ArgumentParser) -> None:
+def add_table_options(parser: ArgumentParser) -> _ArgumentGroup:
     group = parser.add_argument_group("reading the file", "Each is worked out if left unsaid.")
     group.add_argument(
         "--header", action=BooleanOptionalAction, help="whether a row names the columns"
@@ -37,6 +43,7 @@ def add_table_options(parser: ArgumentParser) -> None:
     )
     group.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift-jis")
     group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet: a name or a number")
+    return group
 
 
 def table_options(arguments: Namespace, *columns: str | None) -> TableOptions:
@@ -64,6 +71,11 @@ def add_output_options(parser: ArgumentParser) -> None:
         default=DEFAULT_PREFIX,
         help="what the added columns' names start with (default: %(default)s)",
     )
+    parser.add_argument(
+        "--guard-formulas",
+        action="store_true",
+        help="in CSV and TSV, put ' before a cell that a spreadsheet would run as a formula",
+    )
 
 
 def writes_to_stdout(arguments: Namespace) -> bool:
@@ -73,14 +85,15 @@ def writes_to_stdout(arguments: Namespace) -> bool:
 @contextmanager
 def chosen_output(arguments: Namespace, inputs: Sequence[str]) -> Iterator[Output]:
     if not writes_to_stdout(arguments):
-        with open_output(arguments.output, inputs) as output:
+        with open_output(arguments.output, inputs, arguments.guard_formulas) as output:
             yield output
         return
     with suppress(io.UnsupportedOperation):
         # Appending to the file that is being read would never end.
         if any(is_same_file(os.fstat(sys.stdout.fileno()), source) for source in inputs):
             raise InputError("stdout leads to the input file. Give -o and another name.")
-    yield Output(cast(BinaryIO, _Terminal()) if sys.stdout.isatty() else sys.stdout.buffer, "")
+    stream = cast(BinaryIO, _Terminal()) if sys.stdout.isatty() else sys.stdout.buffer
+    yield Output(stream, "", arguments.guard_formulas)
 
 
 class _Terminal:

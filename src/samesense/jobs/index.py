@@ -84,7 +84,7 @@ class Index:
         return f"<samesense.Index of {len(self):,} texts, by {self._verifier.model.name!r}>"
 
     def add(self, texts: Iterable[Any], ids: Iterable[Id] | None = None) -> list[Id]:
-        """Add texts, each replacing any that has its id. Gives the ids, which default to numbers."""
+        """Add texts, each replacing any that has its id. Gives the ids: numbers, if left out."""
         from samesense.jobs.pool import ADDED_AT_ONCE
 
         written = texts_of(texts, "texts")

@@ -81,7 +81,7 @@ class SavedIndex:
             *(LookupError, TypeError, ValueError, OverflowError),
         ) as error:
             raise ModelError(
-                f"The index {path} is damaged ({error}). Copy it again, or add its texts to a new one."
+                f"The index {path} is damaged ({error}). Copy or build it again."
             ) from error
 
 

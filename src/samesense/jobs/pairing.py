@@ -1,6 +1,6 @@
 """Choosing right rows for left rows, and saying how far each choice can be trusted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -42,7 +42,10 @@ class Pairing:
         for record, ranking in self._rankings(_rows_by_record(left), top + 1).items():
             rows = ((row, each) for each in ranking for row in reversed(self._rows[each[0]]))
             own = [
-                self._choice(row, *each, ranking, is_first=not place)
+                # Of several copies, a person must choose.
+                self._choice(
+                    row, *each, ranking, may_match=not place and len(self._rows[each[0]]) == 1
+                )
                 for place, (row, each) in enumerate(islice(rows, top))
             ]
             chosen[record] = own if own and own[0].status != "none" else []
@@ -53,21 +56,22 @@ class Pairing:
         chosen: list[list[Choice]] = [[] for _ in left]
         waiting = _rows_by_record(left)
         rankings = self._rankings(waiting, 2)
-        # A row that loses its candidates looks again among those left. It has that chance at a
+
+        def make_pairs(is_wanted: Callable[[Check], bool]) -> bool:
+            offers = [(r, *each) for r in waiting for each in rankings[r] if is_wanted(each[1])]
+            offers.sort(key=lambda offer: self._verifier.standing(offer[2]))
+            for record, other, check in offers:
+                self._assign(waiting[record], other, check, rankings[record], chosen)
+            for record in [record for record, rows in waiting.items() if not rows]:
+                del waiting[record]
+            return bool(offers)
+
+        # A row that loses a candidate looks again among those left. It has every such chance of a
         # match before any right row is given away for a mere review.
-        for wanted in (self._verifier.accepts, self._is_worth_a_look):
-            while offers := [
-                (record, other, check)
-                for record in waiting
-                for other, check in rankings[record]
-                if wanted(check)
-            ]:
-                offers.sort(key=lambda offer: self._verifier.standing(offer[2]))
-                for record, other, check in offers:
-                    self._assign(waiting[record], other, check, rankings[record], chosen)
-                waiting = {record: rows for record, rows in waiting.items() if rows}
-                losers = [r for r in waiting if any(self._is_lost(*each) for each in rankings[r])]
-                rankings |= self._rankings(losers, 2)
+        while make_pairs(self._verifier.accepts):
+            losers = [r for r in waiting if any(self._is_lost(*each) for each in rankings[r])]
+            rankings |= self._rankings(losers, 2)
+        make_pairs(self._is_worth_a_look)
         return chosen
 
     def _assign(
@@ -81,7 +85,7 @@ class Pairing:
         free = self._rows[other]
         while rows and free:
             still_free = [each for each in ranking if self._rows[each[0]]]
-            choice = self._choice(free[-1], other, check, still_free, is_first=True)
+            choice = self._choice(free[-1], other, check, still_free, may_match=True)
             chosen[rows.pop()] = [choice]
             free.pop()
             if not free:
@@ -95,7 +99,7 @@ class Pairing:
         return near or self._verifier.accepts(check)
 
     def _choice(
-        self, row: int, record: Record, check: Check, ranking: Ranking, *, is_first: bool
+        self, row: int, record: Record, check: Check, ranking: Ranking, *, may_match: bool
     ) -> Choice:
         others = [each for other, each in ranking if other != record]
         has_copies = len(self._rows[record]) > 1
@@ -104,7 +108,7 @@ class Pairing:
         contested = check != EXACT_COPY and any(
             accepts(each) and check.score - each.score < CLEAR_MARGIN for each in others
         )
-        if is_first and accepts(check) and not contested:
+        if may_match and accepts(check) and not contested:
             return Choice(row, check, rival, "match")
         return Choice(row, check, rival, "review" if self._is_worth_a_look(check) else "none")
 

@@ -120,7 +120,7 @@ class Screen:
         return Cutoffs(max(-1, cosine - _COSINE_PER_POINT * (score - lower)), lower)
 
     def worth_reading(self, queries: Sequence[Query], least_score: float) -> list[list[int]]:
-        """For each query, the places of the candidates that may be the same, the likeliest first."""
+        """The places of each query's candidates that may be the same, the likeliest first."""
         chosen = []
         for ranked in self.by_score(queries, [self._unvetoed(query) for query in queries]):
             count = DOUBTFUL_READ + sum(score >= LIKELY_SCORE for score, _ in ranked)
@@ -144,7 +144,7 @@ class Screen:
     def by_score(
         self, queries: Sequence[Query], places: Sequence[Sequence[int]]
     ) -> list[list[tuple[float, int]]]:
-        """These candidates' `fast` scores and places, the best first. Of columns, the worst counts."""
+        """These candidates' `fast` scores (the worst column's) and places, the best first."""
         columns = [
             [self._differing(query.record, query.candidates[place]) for place in own]
             for query, own in zip(queries, places, strict=True)

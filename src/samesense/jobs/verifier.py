@@ -72,7 +72,7 @@ class Verifier:
         return found
 
     def ranked(self, queries: Sequence[Query], count: int) -> list[list[Checked]]:
-        """For each query, at least its best `count` candidates: the accepted first, then by score."""
+        """At least each query's best `count` candidates: the accepted first, then by score."""
         places = self.screen.contenders(queries, count)
         pairs = [
             (query.record, query.candidates[place])

@@ -136,7 +136,7 @@ def _floats(codes: Codes) -> NDArray[np.float32]:
 
 @contextmanager
 def _faiss() -> Iterator[Any]:
-    """FAISS on this thread alone: its own pool would hang a forked process, and ignore `threads`."""
+    """FAISS on this thread alone: its own pool would hang a fork, and ignore `threads`."""
     import faiss
 
     threads = faiss.omp_get_max_threads()

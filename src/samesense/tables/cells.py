@@ -4,6 +4,7 @@ import json
 import math
 import re
 from base64 import b64encode
+from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -20,6 +21,14 @@ class JsonNumber(str):
 
 class NoValue(str):
     """A spreadsheet's error, or a formula never calculated: copied, but not a text to compare."""
+
+
+@dataclass(frozen=True)
+class Formatted:
+    """A workbook's cell with its number format, on its way to another workbook."""
+
+    value: Cell
+    number_format: str
 
 
 def is_missing(cell: Cell) -> bool:

@@ -74,13 +74,17 @@ def text_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
     """The two columns to compare: those that are named, and otherwise the clear choice."""
     pair = _chosen_pair(table, a, b)
     for column in pair:
-        nested = [row for row in table.sample if isinstance(row.cells[column], list | tuple | dict)]
-        if len(nested) > len(sample_texts(table, column)) / 2:
-            raise InputError(
-                f"{table.where(nested[0])}: {table.label(column)} holds lists or objects, not "
-                "texts. Give each text its own column, and each pair its own row."
-            )
+        check_holds_texts(table, column)
     return pair
+
+
+def check_holds_texts(table: Table, column: int) -> None:
+    nested = [row for row in table.sample if isinstance(row.cells[column], list | tuple | dict)]
+    if len(nested) > len(sample_texts(table, column)) / 2:
+        raise InputError(
+            f"{table.where(nested[0])}: {table.label(column)} holds lists or objects, not "
+            "texts. Give each text a cell of its own."
+        )
 
 
 def _chosen_pair(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
@@ -92,7 +96,7 @@ def _chosen_pair(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
             f"{table.name} has only one column, and two texts are needed. "
             "If its cells aren't parted by commas, semicolons, tabs or pipes, give --delimiter."
         )
-    profiles = _profiles(table)
+    profiles = profiles_of(table)
     pair = _clear_pair(table, profiles)
     given = first if second is None else second
     if given is None and pair:
@@ -110,7 +114,7 @@ def _chosen_pair(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
     )
 
 
-def _profiles(table: Table) -> list[_Profile]:
+def profiles_of(table: Table) -> list[_Profile]:
     return [_profile(table, index) for index in own_columns(table)]
 
 

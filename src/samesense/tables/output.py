@@ -9,7 +9,7 @@ from samesense.tables.table import Row, Table
 
 class AddedColumn(NamedTuple):
     name: str
-    #: float, int, bool or str. Any cell may also be None.
+    #: float, int, bool or str, or a type of date or time. Any cell may also be None.
     kind: type
 
 

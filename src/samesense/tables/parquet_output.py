@@ -42,13 +42,15 @@ def write_parquet(
     stream: BinaryIO, table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]
 ) -> None:
     copies = table.format == "parquet"
-    kinds = [] if copies else _column_kinds(table)
+    kinds = [] if copies else column_kinds(table)
     schema = table.schema
     if not copies:
         names = (name.encode(errors="backslashreplace") for name in unique_names(table, added))
         schema = pa.schema(zip(names, (_TYPES[kind] for kind in kinds), strict=True))
     for column in added:
-        schema = schema.append(pa.field(column.name, _TYPES[column.kind]))
+        schema = schema.append(
+            pa.field(column.name.encode(errors="backslashreplace"), _TYPES[column.kind])
+        )
     with pq.ParquetWriter(stream, schema) as writer:
         for group in _groups(rows):
             old = [row for row, _ in group]
@@ -81,7 +83,7 @@ def _arrays(rows: Sequence[Sequence[Cell]], kinds: Sequence[type]) -> list[Any]:
     return arrays
 
 
-def _column_kinds(table: Table) -> list[type]:
+def column_kinds(table: Table) -> list[type]:
     """The type that holds all of each column's cells exactly. Text holds anything."""
     seen: list[set[type]] = [set() for _ in table.columns]
     for row in table.scan() if table.format != "delimited" else ():

@@ -6,8 +6,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from samesense.extras import require_extra
+from samesense.progress import log
 from samesense.tables.delimited import read_delimited
 from samesense.tables.json_lines import looks_like_json, read_json_lines
+from samesense.tables.plain_lines import looks_like_lines, read_lines
 from samesense.tables.source import Source, open_source
 from samesense.tables.table import Table, TableOptions
 
@@ -44,6 +46,13 @@ def _opened(source: Source, suffix: str, options: TableOptions) -> AbstractConte
 
         return nullcontext(read_parquet(source))
     source.check_is_text()
+    if options.lines:
+        return nullcontext(read_lines(source))
     if options.delimiter is None and looks_like_json(source, suffix in JSON_SUFFIXES):
         return nullcontext(read_json_lines(source))
+    if options.lines is None and looks_like_lines(source, suffix, options):
+        log.info(
+            f"{source.name}: each line is read as one text. If it is a table, give --no-lines."
+        )
+        return nullcontext(read_lines(source))
     return nullcontext(read_delimited(source, options))

@@ -10,7 +10,7 @@ from samesense.errors import InputError
 from samesense.progress import log
 from samesense.tables.cells import Cell
 
-Format = Literal["delimited", "jsonl", "xlsx", "parquet"]
+Format = Literal["delimited", "lines", "jsonl", "xlsx", "parquet"]
 
 DEFAULT_PREFIX = "samesense_"
 MAX_ROW_CHARACTERS = 10_000_000
@@ -32,6 +32,8 @@ class TableOptions:
     quoting: bool | None = None
     encoding: str | None = None
     sheet: str | None = None
+    #: Whether each line is one whole text. Only commands that need one text a row allow it.
+    lines: bool | None = False
     #: Columns that the user asked for. A row that holds such a name is the header.
     wanted: tuple[str, ...] = ()
 

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
-from samesense.tables.cells import Cell, as_json, spelled
+from samesense.tables.cells import Cell, as_json, cell_number, spelled
 from samesense.tables.output import AddedColumn, Extended, unique_names
 from samesense.tables.table import Dialect, Table
+
+_FORMULA = re.compile(r'[\t\r]|[\s"]*[=+\-@＝＋－＠]')
 
 
 def write_delimited(
@@ -18,13 +20,15 @@ def write_delimited(
     rows: Iterable[Extended],
     *,
     suffix: str,
+    guard_formulas: bool = False,
 ) -> None:
     dialect = _dialect(table.dialect, suffix)
     copies = table.format == "delimited" and dialect == table.dialect
+    shown = _guarded if guard_formulas else spelled
     delimiter = dialect.delimiter + " " * dialect.padded
 
     def joined(cells: Iterable[Cell]) -> str:
-        return delimiter.join(_field(spelled(cell), dialect) for cell in cells)
+        return delimiter.join(_field(shown(cell), dialect) for cell in cells)
 
     if dialect.needs_bom and suffix:
         stream.write(codecs.BOM_UTF8)
@@ -33,11 +37,20 @@ def write_delimited(
     if table.has_header:
         _put(stream, joined([*table.columns, *(c.name for c in added)]) + dialect.newline)
     for row, new in rows:
-        if copies and row.original:
+        is_changed = guard_formulas and any(_guarded(c) != spelled(c) for c in row.cells)
+        if copies and row.original and not is_changed:
             start = row.original.text + delimiter * (len(row.cells) - row.original.width)
         else:
             start = joined(row.cells)
-        _put(stream, start + delimiter + joined(new) + dialect.newline)
+        line = start + delimiter + joined(new) if added else start
+        _put(stream, line + dialect.newline)
+
+
+def write_lines(
+    stream: BinaryIO, table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]
+) -> None:
+    for row, _ in rows:
+        _put(stream, spelled(row.cells[0]) + table.dialect.newline)
 
 
 def write_json_lines(
@@ -47,7 +60,13 @@ def write_json_lines(
     new_keys = [as_json(column.name) for column in added]
     for row, new in rows:
         old = row.original[1:-1] if table.format == "jsonl" else _members(keys, row.cells)
-        _put(stream, f"{{{old}{', ' if old.strip() else ''}{_members(new_keys, new)}}}\n")
+        _put(stream, f"{{{old}{', ' if old.strip() and added else ''}{_members(new_keys, new)}}}\n")
+
+
+def _guarded(cell: Cell) -> str:
+    """With an apostrophe before it, if a spreadsheet would take it for a formula."""
+    text = spelled(cell)
+    return f"'{text}" if _FORMULA.match(text) and cell_number(text) is None else text
 
 
 def _members(keys: Sequence[str], cells: Sequence[Cell]) -> str:

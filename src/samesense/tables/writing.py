@@ -17,7 +17,7 @@ from samesense.tables.header import same_name
 from samesense.tables.output import AddedColumn, Extended, Writer
 from samesense.tables.reading import JSON_SUFFIXES
 from samesense.tables.table import Table
-from samesense.tables.text_output import write_delimited, write_json_lines
+from samesense.tables.text_output import write_delimited, write_json_lines, write_lines
 
 _SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *JSON_SUFFIXES, ".xlsx", ".parquet")
 
@@ -27,13 +27,24 @@ class Output:
     stream: BinaryIO
     #: "" or ".txt" stands for the input's own text format.
     suffix: str
+    #: Whether CSV and TSV cells that a spreadsheet would run get an apostrophe before them.
+    guard_formulas: bool = False
+
+    def check(self, table: Table, added: Sequence[AddedColumn]) -> None:
+        """Refuse now what `write` would, for work that is all done before the first row."""
+        check_names_are_free(table, added)
+        if self.suffix == ".xlsx":
+            from samesense.tables.xlsx_output import check_fits
+
+            check_fits(table, len(added))
 
     def write(self, table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]) -> None:
         """Names are checked before the first row is asked for."""
         check_names_are_free(table, added)
-        self._writer(table)(self.stream, table, added, _rechecking_names(table, added, rows))
+        write = self._writer(table, added)
+        write(self.stream, table, added, _rechecking_names(table, added, rows))
 
-    def _writer(self, table: Table) -> Writer:
+    def _writer(self, table: Table, added: Sequence[AddedColumn]) -> Writer:
         if self.suffix == ".xlsx":
             from samesense.tables.xlsx_output import write_xlsx
 
@@ -46,11 +57,13 @@ class Output:
             table.format == "jsonl" and self.suffix in ("", ".txt")
         ):
             return write_json_lines
-        return partial(write_delimited, suffix=self.suffix)
+        if table.format == "lines" and self.suffix in ("", ".txt") and not added:
+            return write_lines
+        return partial(write_delimited, suffix=self.suffix, guard_formulas=self.guard_formulas)
 
 
 @contextmanager
-def open_output(path: str, inputs: Sequence[str]) -> Iterator[Output]:
+def open_output(path: str, inputs: Sequence[str], guard_formulas: bool = False) -> Iterator[Output]:
     """A file that appears whole when the block ends without an error, or not at all.
 
     Open it first, so that a bad path is refused before any long work.
@@ -67,7 +80,7 @@ def open_output(path: str, inputs: Sequence[str]) -> Iterator[Output]:
     if suffix == ".parquet":
         require_extra("parquet", "Writing Parquet")
     with replacing_file(path, inputs) as stream:
-        yield Output(stream, suffix if suffix in _SUFFIXES else "")
+        yield Output(stream, suffix if suffix in _SUFFIXES else "", guard_formulas)
 
 
 @contextmanager

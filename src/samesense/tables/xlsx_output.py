@@ -15,7 +15,15 @@ from openpyxl.cell.cell import ERROR_CODES
 from openpyxl.writer.excel import ExcelWriter
 
 from samesense.errors import InputError
-from samesense.tables.cells import Cell, JsonNumber, NoValue, is_missing, spelled, survives_as_float
+from samesense.tables.cells import (
+    Cell,
+    Formatted,
+    JsonNumber,
+    NoValue,
+    is_missing,
+    spelled,
+    survives_as_float,
+)
 from samesense.tables.output import AddedColumn, Extended
 from samesense.tables.table import MAX_COLUMNS, Table
 from samesense.tables.xlsx import MAX_SHEET_ROWS
@@ -31,7 +39,7 @@ _REMEDY = "Give -o a .csv, .jsonl or .parquet name."
 def write_xlsx(
     stream: BinaryIO, table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]
 ) -> None:
-    _check_fits(table, len(added))
+    check_fits(table, len(added))
     book = Workbook(write_only=True)
     sheet = book.create_sheet(table.sheet)
     try:
@@ -55,7 +63,7 @@ def write_xlsx(
         raise
 
 
-def _check_fits(table: Table, more_columns: int) -> None:
+def check_fits(table: Table, more_columns: int) -> None:
     """Before any long work, and because openpyxl would cut a long text without a word."""
     if (table.row_count or 0) >= MAX_SHEET_ROWS or len(table.columns) + more_columns > MAX_COLUMNS:
         raise InputError(
@@ -72,6 +80,11 @@ def _check_fits(table: Table, more_columns: int) -> None:
 
 
 def _cell(sheet: Any, value: Cell, from_sheet: bool = False) -> Any:
+    if isinstance(value, Formatted):
+        formatted = _cell(sheet, value.value, from_sheet=True)
+        if formatted is not None and value.number_format != "General":
+            formatted.number_format = value.number_format
+        return formatted
     if is_missing(value) or value == "":
         return None
     if isinstance(value, bool | timedelta) or _is_sheet_time(value):
