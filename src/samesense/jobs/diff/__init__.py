@@ -1,15 +1,13 @@
 """Comparing two documents sentence by sentence, through moves, splits and merges."""
 
 import os
-from functools import cache
 from itertools import islice
-from typing import Any
 
 from samesense.errors import InputError, InputTypeError
 from samesense.jobs.diff.result import Diff, Segment
 from samesense.models.base import Model, _warn
 from samesense.models.options import AliasTable, Ignore, VerdictOptions, checked_options
-from samesense.models.registry import default_model, load
+from samesense.models.registry import as_model
 
 __all__ = ["Diff", "Segment", "compare_documents", "diff"]
 
@@ -31,8 +29,7 @@ def diff(
     `a` and `b` are the documents' texts. `ignore` and `aliases` are as for `explain`.
     """
     options = checked_options(ignore, aliases)
-    judge = default_model() if model is None else model if isinstance(model, Model) else load(model)
-    found = compare_documents(judge, a, b, options)
+    found = compare_documents(as_model(model), a, b, options)
     for warning in found.warnings:
         _warn(warning)
     return found
@@ -60,7 +57,7 @@ def compare_documents(
             raise _too_long(label, max_sentences, "sentences")
     links = Links(*sides)
     link_sure_copies(links)
-    EditLinker(links, model, options, lambda texts: _fast().embed(texts)).link()
+    EditLinker(links, model, options).link()
     return assemble(links, (a, b), options.ignore, model.fingerprint)
 
 
@@ -80,8 +77,3 @@ def _too_long(label: str, limit: int, unit: str) -> InputError:
     return InputError(
         f"{label} has over {limit:,} {unit}, which is the limit. Compare it in parts."
     )
-
-
-@cache
-def _fast() -> Any:
-    return load("fast", threads=1)

@@ -1,15 +1,14 @@
 """Proposing a few counterparts for each unlinked sentence: by vector, by words and by place."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samesense.jobs.diff.links import Links, Runs
+from samesense.jobs.screen import fast_model
 from samesense.search.sentence_pairing import SharedWords, stems_of
-
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 _NEAREST = 3
 _LEAST_COSINE = 0.35
@@ -24,10 +23,13 @@ def in_place(links: Links) -> Counter[Runs]:
     return Counter(pair for pair in pairs if links.are_free(pair))
 
 
-def by_content(links: Links, wanted: Sequence[Sequence[int]], embed: Embed) -> Iterator[Runs]:
+def by_content(
+    links: Links, wanted: Sequence[Sequence[int]], threads: int | None
+) -> Iterator[Runs]:
     """Pairs, splits and merges among the `wanted` sentences of each side."""
     if not all(wanted):
         return
+    embed = fast_model(threads).embed
     vectors = [embed([links.texts[side][i] for i in wanted[side]]) for side in (0, 1)]
     for side, other in ((0, 1), (1, 0)):
         is_wanted = set(wanted[other])

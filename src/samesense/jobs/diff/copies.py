@@ -31,7 +31,9 @@ def link_copies_in_place(links: Links) -> None:
 def _copy_at(links: Links, i: int, j: int, step: int) -> Runs | None:
     """The shortest runs from here that have the same words, though they may be cut differently."""
     places = [i, j]
-    side, unmatched = 0, []
+    # The words that one side has read beyond the other, and the side that must catch up.
+    unmatched: list[str] = []
+    side = 0
     while links.is_free(side, places[side]):
         words = links.texts[side][places[side]].split()[::step]
         places[side] += step

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from samesense import progress
-from samesense.jobs.diff.candidates import Embed, by_content, in_place
+from samesense.jobs.diff.candidates import by_content, in_place
 from samesense.jobs.diff.copies import is_bare, link_copies_in_place, link_remaining_copies
 from samesense.jobs.diff.links import Links, Runs
 from samesense.models.base import Model
@@ -28,8 +28,8 @@ _BATCH_PAIRS = 128
 
 
 class EditLinker:
-    def __init__(self, links: Links, model: Model, options: VerdictOptions, embed: Embed) -> None:
-        self._links, self._model, self._options, self._embed = links, model, options, embed
+    def __init__(self, links: Links, model: Model, options: VerdictOptions) -> None:
+        self._links, self._model, self._options = links, model, options
         self._stems = [[stems_of(text) for text in side] for side in links.texts]
         holders = Counter(stem for side in self._stems for stems in side for stem in stems)
         total = sum(map(len, self._stems))
@@ -77,7 +77,7 @@ class EditLinker:
         free = links.free(0), links.free(1)
         waiting = {a[i] for i in free[0]} & {b[j] for j in free[1]}
         wanted = [[i for i in free[s] if links.texts[s][i] not in waiting] for s in (0, 1)]
-        candidates = set(by_content(links, wanted, self._embed))
+        candidates = set(by_content(links, wanted, self._model._compute.threads))
         for runs in places:
             pair = self._texts(runs)
             if not waiting.issuperset(pair) or all(map(is_bare, pair)):
