@@ -1,6 +1,8 @@
-"""The docs' Python examples run, and their links lead somewhere."""
+"""The docs' Python examples and the recipes' commands run, and their links lead somewhere."""
 
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,11 +14,28 @@ EXAMPLES = {
     for name, path in PAGES.items()
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.S))
 }
+RECIPE_COMMANDS = re.findall(r"```sh\n(.*?)```", PAGES["recipes.md"].read_text("utf-8"), re.S)
+
+
+@pytest.fixture
+def beside_the_samples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs" / "recipes", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_runs(name):
+def test_an_example_runs(name, beside_the_samples):
     exec(EXAMPLES[name], {})
+
+
+@pytest.mark.parametrize("commands", RECIPE_COMMANDS, ids=lambda commands: commands.split()[1])
+def test_a_recipes_commands_run(commands, run, beside_the_samples):
+    for command in commands.splitlines():
+        program, *words = shlex.split(command)
+        outcome = run(*words)
+        assert (program, outcome.status) == ("samesense", 0), outcome.err
+        if words[-2] in ("-o", "--html"):
+            assert Path(words[-1]).exists()
 
 
 @pytest.mark.parametrize("name", PAGES)
