@@ -74,11 +74,8 @@ def run(arguments: Namespace) -> int:
             output.write(table, added, ((row, []) for row, each in rows if each.keep))
         else:
             output.write(table, added, ((row, _cells(each)) for row, each in rows))
-    duplicates = sum(not each.keep for each in found)
-    fate = "dropped" if arguments.drop else "marked"
-    note(
-        f"Rows: {len(found):,}. Keepers: {len(found) - duplicates:,}. Duplicates {fate}: {duplicates:,}."
-    )
+    kept, fate = sum(each.keep for each in found), "dropped" if arguments.drop else "marked"
+    note(f"Rows: {len(found):,}. Keepers: {kept:,}. Duplicates {fate}: {len(found) - kept:,}.")
     return 0
 
 

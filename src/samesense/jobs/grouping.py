@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from samesense.jobs.cutoffs import Cutoffs
 from samesense.jobs.inputs import Record
-from samesense.jobs.screen import Query, Screen
+from samesense.jobs.screen import Screen, query_of
 from samesense.jobs.shortlist import Candidates, Shortlist
 from samesense.jobs.verifier import Check, Verifier
 from samesense.progress import Advance
@@ -23,26 +24,27 @@ def grouped(
     """
     found: dict[int, tuple[int, Check]] = {}
     cutoffs = verifier.screen.cutoffs(len(records))
-    for batch in shortlisted(records, verifier.screen, cutoffs.cosine):
+
+    def keepers_of(slots: Sequence[int]) -> list[int]:
+        return list(dict.fromkeys(found[slot][0] if slot in found else slot for slot in slots))
+
+    for batch in shortlisted(records, verifier.screen, cutoffs):
         for rows in _in_waves(batch):
-            keepers = [
-                list(dict.fromkeys(found[s][0] if s in found else s for s in batch[row].slots))
-                for row in rows
+            among = [
+                Candidates(keepers_of(slots), crowded, keepers_of(leading))
+                for slots, crowded, leading in map(batch.__getitem__, rows)
             ]
-            queries = [
-                Query(records[row], [records[keeper] for keeper in own], batch[row].crowded)
-                for row, own in zip(rows, keepers, strict=True)
-            ]
-            accepted = verifier.first_accepted(queries, cutoffs.score)
-            for row, own, checked in zip(rows, keepers, accepted, strict=True):
+            queries = [query_of(records[r], c, records) for r, c in zip(rows, among, strict=True)]
+            accepted = verifier.first_accepted(queries, cutoffs)
+            for row, keepers, checked in zip(rows, among, accepted, strict=True):
                 if checked:
-                    found[row] = own[checked[0]], checked[1]
+                    found[row] = keepers.slots[checked[0]], checked[1]
             advance(len(rows))
     return found
 
 
 def shortlisted(
-    records: Sequence[Record], screen: Screen, least_cosine: float
+    records: Sequence[Record], screen: Screen, cutoffs: Cutoffs
 ) -> Iterator[dict[int, Candidates]]:
     """Each record's candidates among the earlier ones, a batch at a time."""
     shortlist = Shortlist(screen.fast._compute)
@@ -50,7 +52,7 @@ def shortlisted(
         sketches = screen.sketches(records[start : start + _BATCH_ROWS])
         shortlist.add(sketches)
         rows = np.arange(start, start + len(sketches.keys))
-        yield dict(enumerate(shortlist.candidates(sketches, least_cosine, before=rows), start))
+        yield dict(enumerate(shortlist.candidates(sketches, cutoffs, before=rows), start))
 
 
 def _in_waves(batch: dict[int, Candidates]) -> list[list[int]]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from samesense import progress
 from samesense.errors import InputError, InputTypeError
+from samesense.jobs.cutoffs import NO_CUTOFFS, Cutoffs
 from samesense.jobs.fork_safe_lock import fork_safe_lock
 from samesense.jobs.inputs import (
     Record,
@@ -119,10 +120,10 @@ class Index:
         """An entry that the model judges "same" as the text, or None."""
         cutoffs = self._verifier.screen.cutoffs(min(len(self), _SCREENED_AS_ROWS))
         record = _checked_query(text)
-        while query := self._query(record, 1, cutoffs.cosine):
+        while query := self._query(record, 1, cutoffs):
             if record in query.candidates:
                 query = query._replace(candidates=[record])
-            (found,) = self._verifier.first_accepted([query], cutoffs.score)
+            (found,) = self._verifier.first_accepted([query], cutoffs)
             if not found:
                 break
             # If the entry went while it was verified, another may serve.
@@ -132,10 +133,8 @@ class Index:
 
     def search(self, text: str, top: int = 5) -> list[Hit]:
         """The nearest entries, whatever their verdicts: those judged "same", then by score."""
-        from samesense.jobs.pool import ANY_COSINE
-
         top = checked_top(top)
-        query = self._query(_checked_query(text), top, ANY_COSINE)
+        query = self._query(_checked_query(text), top, NO_CUTOFFS)
         return self._hits(query, self._verifier.ranked([query], top)[0], top) if query else []
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -210,12 +209,12 @@ class Index:
                     del self._ids[record]
                     self._pool.remove(record)
 
-    def _query(self, record: Record, count: int, least_cosine: float) -> "Query | None":
+    def _query(self, record: Record, count: int, cutoffs: Cutoffs) -> "Query | None":
         if not record:
             return None
         sketches = self._verifier.screen.sketches([record])
         with self._lock:
-            return self._pool.queries([record], sketches, count, least_cosine)[0]
+            return self._pool.queries([record], sketches, count, cutoffs)[0]
 
     def _hits(self, query: "Query", found: Sequence[tuple[int, "Check"]], top: int) -> list[Hit]:
         """The entries that are still here."""

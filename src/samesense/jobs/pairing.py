@@ -5,9 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from samesense import progress
+from samesense.jobs.cutoffs import NO_CUTOFFS
 from samesense.jobs.inputs import Record
 from samesense.jobs.match import Status
-from samesense.jobs.pool import ANY_COSINE, Pool
+from samesense.jobs.pool import Pool
 from samesense.jobs.verifier import EXACT_COPY, Check, Verifier
 
 #: A candidate that isn't accepted needs this score to be worth a person's look.
@@ -118,7 +119,7 @@ class Pairing:
             for start in range(0, len(records), _BATCH_ROWS):
                 batch = records[start : start + _BATCH_ROWS]
                 sketches = self._verifier.screen.sketches(batch)
-                queries = self._pool.queries(batch, sketches, count, ANY_COSINE)
+                queries = self._pool.queries(batch, sketches, count, NO_CUTOFFS)
                 for query, own in zip(queries, self._verifier.ranked(queries, count), strict=True):
                     rankings[query.record] = [(query.candidates[i], check) for i, check in own]
                 advance(len(batch))

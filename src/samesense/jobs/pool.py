@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from samesense import progress
+from samesense.jobs.cutoffs import Cutoffs
 from samesense.jobs.inputs import Record
-from samesense.jobs.screen import Query, Screen
+from samesense.jobs.screen import Query, Screen, query_of
 from samesense.jobs.shortlist import NEAREST, Shortlist, Sketches
 from samesense.models.compute import Compute
 
 #: Records are added this many at a time, which bounds both memory and other threads' waits.
 ADDED_AT_ONCE = 1_024
-#: Below every cosine, however it was rounded.
-ANY_COSINE = -1.5
 
 
 class Pool:
@@ -52,13 +51,14 @@ class Pool:
         return self._shortlist.sketches().at([self._slots[record] for record in records])
 
     def queries(
-        self, records: Sequence[Record], sketches: Sketches, count: int, least_cosine: float
+        self, records: Sequence[Record], sketches: Sketches, count: int, cutoffs: Cutoffs
     ) -> list[Query]:
         """Each record with its candidates, in the order of adding: enough to pick `count` from."""
-        found = self._shortlist.candidates(sketches, least_cosine, count=max(NEAREST, 2 * count))
+        found = self._shortlist.candidates(sketches, cutoffs, count=max(NEAREST, 2 * count))
         queries = []
-        for record, (slots, crowded) in zip(records, found, strict=True):
+        for record, own in zip(records, found, strict=True):
             # The index is approximate, and mustn't miss a copy.
-            slots += [self._slots[record]] if record in self._slots else []
-            queries.append(Query(record, [self._records[s] for s in sorted(set(slots))], crowded))
+            copy = [self._slots[record]] if record in self._slots else []
+            in_order = own._replace(slots=sorted({*own.slots, *copy}))
+            queries.append(query_of(record, in_order, self._records))
         return queries

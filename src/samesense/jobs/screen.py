@@ -1,14 +1,15 @@
 """The cheap look at each shortlisted pair that decides whether the model reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from samesense.differences.phrases import alias_runs
+from samesense.jobs.cutoffs import DOUBTFUL_READ, LIKELY_SCORE, Cutoffs, cutoffs_for
 from samesense.jobs.inputs import Record
-from samesense.jobs.shortlist import Sketches
+from samesense.jobs.shortlist import Candidates, Sketches
 from samesense.jobs.vetoes import slots_clash, values_clash, values_of
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
@@ -21,29 +22,6 @@ from samesense.search.rare_words import keys_of
 from samesense.text.analysis import Sentence
 from samesense.version import __version__
 
-
-class Cutoffs(NamedTuple):
-    """The least cosine and `fast` score of a pair that the model reads."""
-
-    cosine: float
-    score: float
-
-
-#: By the number of rows, since chance look-alikes grow with it. Sizes in between are interpolated.
-#: `python benchmarks/jobs/cutoffs.py` shows what other values would keep and cost.
-CUTOFFS = {
-    30: Cutoffs(0.0, 0.0),
-    1_000: Cutoffs(0.25, 2.0),
-    10_000: Cutoffs(0.40, 2.6),
-    100_000: Cutoffs(0.60, 3.2),
-}
-#: The model reads every candidate with this `fast` score, and the best few of those with less.
-LIKELY_SCORE = 4.2
-DOUBTFUL_READ = 3
-# How far `fast` may score a pair below the model, and what a point of score is in cosine.
-_SCORE_SLACK, _COSINE_PER_POINT = 0.8, 0.15
-# What an ignored difference may cost a pair's score.
-_IGNORED_POINTS = 1.0
 # For a ranking, the model doesn't read what `fast` puts this far below the last place needed.
 _OUT_OF_THE_RUNNING = 0.6
 _CACHED_VIEWS = 1 << 16
@@ -52,7 +30,17 @@ _CACHED_VIEWS = 1 << 16
 class Query(NamedTuple):
     record: Record
     candidates: Sequence[Record]
+    #: Whether it has too many look-alikes for the model to read.
     crowded: bool
+    #: The places of the candidates that stand out from its other neighbours.
+    leading: Container[int]
+
+
+def query_of(record: Record, candidates: Candidates, records: Sequence[Record]) -> Query:
+    """`records` are the shortlist's, by slot."""
+    slots, crowded, leading = candidates
+    places = {place for place, slot in enumerate(slots) if slot in leading}
+    return Query(record, [records[slot] for slot in slots], crowded, places)
 
 
 @cache
@@ -110,21 +98,23 @@ class Screen:
         return not records or np.array_equal(self.sketches(records[:1]).codes, sketches.codes[:1])
 
     def cutoffs(self, rows: int) -> Cutoffs:
-        sizes = np.log([*CUTOFFS])
-        cosine, score = (
-            float(np.interp(np.log(max(rows, 1)), sizes, values))
-            for values in zip(*CUTOFFS.values(), strict=True)
-        )
-        lower = score if self._min_score is None else min(score, self._min_score - _SCORE_SLACK)
-        lower -= _IGNORED_POINTS * bool(self._options.ignore)
-        return Cutoffs(max(-1, cosine - _COSINE_PER_POINT * (score - lower)), lower)
+        return cutoffs_for(rows, self._min_score, ignoring=bool(self._options.ignore))
 
-    def worth_reading(self, queries: Sequence[Query], least_score: float) -> list[list[int]]:
+    def worth_reading(self, queries: Sequence[Query], cutoffs: Cutoffs) -> list[list[int]]:
         """The places of each query's candidates that may be the same, the likeliest first."""
         chosen = []
-        for ranked in self.by_score(queries, [self._unvetoed(query) for query in queries]):
-            count = DOUBTFUL_READ + sum(score >= LIKELY_SCORE for score, _ in ranked)
-            chosen.append([place for score, place in ranked[:count] if score >= least_score])
+        everything = self.by_score(queries, [self.unvetoed(query) for query in queries])
+        for query, ranked in zip(queries, everything, strict=True):
+            # Whatever outlasts the vetoes stands out from a template's other rows.
+            is_template = query.crowded and 2 * len(ranked) < len(query.candidates)
+            passed = [
+                place
+                for score, place in ranked
+                if score >= cutoffs.score
+                or (score >= cutoffs.score_with_lead and (is_template or place in query.leading))
+            ]
+            likely = sum(score >= LIKELY_SCORE for score, _ in ranked)
+            chosen.append(passed[: likely + DOUBTFUL_READ])
         return chosen
 
     def contenders(self, queries: Sequence[Query], count: int) -> list[list[int]]:
@@ -133,7 +123,7 @@ class Screen:
         everything = self.by_score(queries, [range(len(query.candidates)) for query in queries])
         for query, ranked in zip(queries, everything, strict=True):
             # A look-alike with another number may well be among the best, but can't be the same.
-            unvetoed = set(self._unvetoed(query))
+            unvetoed = set(self.unvetoed(query))
             hopeful = [each for each in ranked if each[1] in unvetoed]
             spare = count + DOUBTFUL_READ + sum(score >= LIKELY_SCORE for score, _ in hopeful)
             least = ranked[:count][-1][0] - _OUT_OF_THE_RUNNING if ranked else 0
@@ -157,7 +147,7 @@ class Screen:
             for own_scores, own in zip(scores, places, strict=True)
         ]
 
-    def _unvetoed(self, query: Query) -> list[int]:
+    def unvetoed(self, query: Query) -> list[int]:
         by_words = query.crowded and not self._options.ignore & {"category", "antonym"}
 
         def clash(a: str, b: str) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from samesense.jobs.cutoffs import Cutoffs
 from samesense.models.compute import Compute
-from samesense.search.neighbours import Codes, Neighbours, Slots
+from samesense.search.neighbours import NOTHING, Codes, Neighbours, Slots
 from samesense.search.rare_words import Keys, RareWords
 
 NEAREST = 16
@@ -29,6 +30,8 @@ class Sketches:
 class Candidates(NamedTuple):
     slots: list[int]
     crowded: bool
+    #: Those that stand out from the text's other neighbours.
+    leading: list[int]
 
 
 class Shortlist:
@@ -51,7 +54,7 @@ class Shortlist:
     def candidates(
         self,
         queries: Sketches,
-        least_cosine: float,
+        cutoffs: Cutoffs,
         *,
         count: int = NEAREST,
         before: Slots | None = None,
@@ -67,12 +70,14 @@ class Shortlist:
             slots, cosines = self._neighbours.nearest(queries.codes[part], count, limits)
             found = []
             for row, (near, closeness) in enumerate(zip(slots, cosines, strict=True), start):
-                chosen = near[closeness >= least_cosine].tolist()
-                crowded = len(near) >= NEAREST and bool(closeness[NEAREST - 1] >= CROWDED_COSINE)
+                background = closeness[NEAREST - 1] if len(near) >= NEAREST else NOTHING
+                leads = (closeness >= background + cutoffs.lead) & (closeness > NOTHING)
+                chosen = near[leads | (closeness >= cutoffs.cosine)].tolist()
+                crowded = bool(background >= CROWDED_COSINE)
                 if crowded:
                     limit = None if before is None else int(before[row])
                     chosen = self._sharing_rare_words(queries, row, limit)[:count] + chosen
-                found.append(Candidates(list(dict.fromkeys(chosen)), crowded))
+                found.append(Candidates(list(dict.fromkeys(chosen)), crowded, near[leads].tolist()))
             return found
 
         parts = self._compute.map(search, range(0, len(queries.keys), _QUERIES_AT_ONCE))

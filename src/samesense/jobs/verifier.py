@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from samesense.jobs.cutoffs import Cutoffs
 from samesense.jobs.inputs import Record
 from samesense.jobs.screen import Query, Screen
 from samesense.models.base import Model
@@ -59,9 +60,9 @@ class Verifier:
 
         return min(checks, key=agreement, default=EXACT_COPY)
 
-    def first_accepted(self, queries: Sequence[Query], least_score: float) -> list[Checked | None]:
+    def first_accepted(self, queries: Sequence[Query], cutoffs: Cutoffs) -> list[Checked | None]:
         """For each query, the likeliest candidate that the model accepts."""
-        places = self.screen.worth_reading(queries, least_score)
+        places = self.screen.worth_reading(queries, cutoffs)
         found: list[Checked | None] = [None] * len(queries)
         for turn in range(max(map(len, places), default=0)):
             rows = [row for row, own in enumerate(places) if turn < len(own) and not found[row]]
