@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -20,7 +21,9 @@ class Address:
         except (OSError, UnicodeError):
             raise InputError(f"{host!r} is neither an IP address nor a known name.") from None
         # For localhost, IPv4 comes first: it is there even where IPv6 is off.
-        self._family, _, _, _, self._place = min(found, key=lambda each: each[0] != socket.AF_INET)
+        first = next((each for each in found if each[0] == socket.AF_INET), found[0])
+        self._family: socket.AddressFamily = first[0]
+        self._place: tuple[Any, ...] = first[4]
         self.is_loopback = ipaddress.ip_address(self._place[0]).is_loopback
 
     def listen(self) -> socket.socket:

@@ -29,8 +29,10 @@ def cluster(address: str | None, *, cores: int | None = None) -> Iterator[None]:
     """Join the cluster at `address`, or else run a private one. Call it before importing Ray."""
     settings = dict(_NO_REPORTS)
     if address is None:
-        # Without a token, any user of this machine could run code on the cluster.
         settings |= _LOOPBACK_ONLY | {
+            # Ray's workers would give way to every other program on the machine.
+            "RAY_worker_niceness": "0",
+            # Without a token, any user of this machine could run code on the cluster.
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": secrets.token_hex(),
         }

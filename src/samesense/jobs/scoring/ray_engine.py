@@ -24,6 +24,7 @@ from samesense.models.base import Model
 from samesense.models.compute import Compute
 from samesense.models.registry import build
 from samesense.models.saved import SavedModel
+from samesense.progress import log
 
 _MODEL_FOLDER = "model"
 _WORKERS_PER_READER = 4
@@ -42,8 +43,10 @@ class RayEngine(Engine):
         if private and fitting < (workers or 1):
             raise InputError(
                 f"This machine has room for {fitting} such workers, with {offered['CPU']:g} cores "
-                f"and {offered.get('GPU', 0):g} GPUs. Lower --workers or --threads."
+                f"and {offered.get('GPU', 0):g} GPUs. Change --workers, --threads or --device."
             )
+        if not fitting:
+            log.warning("warning: the cluster has no room for a worker. Waiting for it to grow.")
         # The user's cluster may grow on demand, so its present size is no limit.
         self._most = workers or (fitting if private else math.inf)
         self._first = int(max(min(fitting, self._most), 1))
