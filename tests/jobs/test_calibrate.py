@@ -86,6 +86,11 @@ def test_the_saved_threshold_gives_the_reported_verdicts(fast, tmp_path):
     assert "calibration" not in retrained._saved.settings
 
 
+def test_a_threshold_is_loosened_no_further_than_gains_something():
+    hits, misses = np.array([90] * 7 + [80] * 3), np.array([9] + [0] * 9)
+    assert [_chosen(hits, misses, 0.9, 200, before) for before in (0, 5, 9)] == [4, 5, 6]
+
+
 def test_repeated_rows_are_no_more_evidence(fast):
     pairs, labels = labelled(POLICY, 20)
     pairs = pairs * 5 + [(b, a) for a, b in pairs] * 5

@@ -67,6 +67,8 @@ def _print_report(report: dict[str, Any]) -> None:
         f'On pairs drawn as these were, at least {100 * report["target_precision"]:g}% of "same" '
         "verdicts are right, with 95% confidence."
     )
+    if report["threshold"] < before["threshold"]:
+        print('"same" is now looser than it was. To tighten it, ask for a higher --precision.')
 
 
 def _fixed(share: float | None) -> str:

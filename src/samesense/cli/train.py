@@ -13,7 +13,7 @@ _ENDING = "trained"
 _MEASURES = {
     "pearson": "score: Pearson",
     "spearman": "score: Spearman",
-    "mae": "score: MAE, in your labels",
+    "mae": "score: MAE on your scale",
     "auc": "score: AUC",
     "accuracy": "same: accuracy",
     "precision": "same: precision",
@@ -21,7 +21,7 @@ _MEASURES = {
 }
 _OUTCOMES = {
     "better": "Training helped.",
-    "mixed": "Training helped by one measure and harmed by another. Choose by the one you need.",
+    "mixed": "Training helped by one measure, and seems to harm another. Choose by yours.",
     "worse": "Training did harm. Keep using {model}.",
     "unclear": "Training didn't clearly help: the changes are within chance. "
     "Keep using {model}, or label more pairs.",
@@ -72,17 +72,19 @@ def _print_report(report: dict[str, Any]) -> None:
     trained, held_out = report["trained_pairs"], report["held_out_pairs"]
     how = "each held out in turn" if report["cross_validated"] else f"{held_out:,} others held out"
     print(printable(f"{report['model']}, trained on {trained:,} pairs, with {how}"))
+    stages = ("before", "quick", "after") if report["mode"] == "full" else ("before", "after")
     rows = [
-        [
-            _MEASURES[name],
-            _fixed(row["before"]),
-            _fixed(row["after"]),
-            _ends(row["change_interval"]),
-        ]
+        [_MEASURES[name], *(_fixed(row[stage]) for stage in stages), _ends(row["change_interval"])]
         for name, row in report["measures"].items()
     ]
-    print_table(("held-out", "before", "after", "95% interval of the change"), rows)
+    print_table(("held-out", *stages, "95% interval of the change"), rows)
+    if clear := [name for name, row in report["measures"].items() if _is_clear(row)]:
+        print(
+            f"Changed beyond chance: {', '.join(_MEASURES[n].partition(': ')[2] for n in clear)}."
+        )
     print(printable(_OUTCOMES[report["outcome"]].format(model=report["model"])))
+    if "quick" in stages:
+        print('"quick" is without fine-tuning. If that does as well, leave out --full.')
     if not report["texts_apart"]:
         print(
             "A few texts tie the pairs together, so the figures are for new pairs with those texts."
@@ -97,6 +99,11 @@ def _print_report(report: dict[str, Any]) -> None:
         print(
             f"Scores run from 0 to 5. Your label is score * {(best - worst) / TOP_SCORE:g}{start}."
         )
+
+
+def _is_clear(row: dict[str, Any]) -> bool:
+    low, high = row["change_interval"] or (0, 0)
+    return bool(low > 0 or high < 0)
 
 
 def _fixed(value: float | None) -> str:

@@ -13,12 +13,11 @@ from samesense.errors import InputError
 from samesense.evaluation import bounds
 from samesense.evaluation.labels import Label, Labels, Scale, checked_labels
 from samesense.jobs.calibrate_cutoffs import THRESHOLDS, thresholds_passed
-from samesense.models.adapted.result import Adaptation
-from samesense.models.adapted.verdicts import CALIBRATION, stated_verdict
+from samesense.models.adapted.result import Adaptation, rebuilt
+from samesense.models.adapted.verdicts import CALIBRATION, stated_verdict, uncalibrated
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.models.options import VerdictOptions
-from samesense.models.registry import build
 from samesense.models.trained_pairs import was_trained_on
 from samesense.progress import log
 from samesense.text.normalise import normalise
@@ -59,10 +58,10 @@ def calibrated(
         )
     passed = thresholds_passed(model, usable, options)
     hits, misses = _at_each_threshold(passed[same]), _at_each_threshold(passed[~same])
-    chosen = _chosen(hits, misses, precision, len(usable))
-
     verdict = stated_verdict(model)
     before = min(int(np.searchsorted(THRESHOLDS, verdict["threshold"])), len(THRESHOLDS) - 1)
+    chosen = _chosen(hits, misses, precision, len(usable), before)
+
     hit, missed = int(hits[chosen]), int(misses[chosen])
     figures = {
         "target_precision": float(precision),
@@ -74,14 +73,13 @@ def calibrated(
         "recall_interval": bounds.recall_interval(hit, positives),
     }
     # Training again goes back to the first threshold, since it ends what was shown here.
-    first = model._saved.settings.get(CALIBRATION, {}).get("first_threshold", verdict["threshold"])
+    first = uncalibrated(model._saved).settings.get("verdict", verdict)["threshold"]
     settings = {
         **model._saved.settings,
         "verdict": {**verdict, "threshold": figures["threshold"]},
         CALIBRATION: {**figures, "first_threshold": first, "version": __version__},
     }
-    new = build(replace(model._saved, settings=settings), f"{model.name}-calibrated")
-    new._run_on(model._compute)
+    new = rebuilt(model, replace(model._saved, settings=settings), f"{model.name}-calibrated")
     report = {
         "model": model.name,
         **figures,
@@ -125,14 +123,15 @@ def _at_each_threshold(passed: Counts) -> Counts:
     return np.bincount(passed, minlength=len(THRESHOLDS) + 1)[::-1].cumsum()[::-1][1:]
 
 
-def _chosen(hits: Counts, misses: Counts, precision: float, pairs: int) -> int:
+def _chosen(hits: Counts, misses: Counts, precision: float, pairs: int, before: int = 0) -> int:
     """Of the proven thresholds, that with the most hits, then the fewest misses."""
     proven = bounds.proves(hits, misses, precision)
     if not proven.any():
         raise InputError(_why_unproven(hits, misses, precision, pairs))
     best = proven & (hits == hits[proven].max())
     alike = np.flatnonzero(best & (misses == misses[best].min()))
-    return int(alike[len(alike) // 2])
+    # The middle of equals, but never looser than the model's own threshold for no gain.
+    return int(max(alike[len(alike) // 2], min(before, alike[-1])))
 
 
 def _why_unproven(hits: Counts, misses: Counts, precision: float, pairs: int) -> str:

@@ -36,6 +36,7 @@ def test_full_training_changes_the_network_and_learns_the_labels(tiny, tmp_path,
     assert tuned._saved.files[GRAPH_FILE] != tiny._saved.files[GRAPH_FILE]
     assert was_trained_on(tuned._saved, pairs).sum() == result.report["trained_pairs"] == 96
     assert result.report["measures"]["auc"]["after"] > 0.95
+    assert list(result.report["measures"]["auc"]) == ["before", "quick", "after", "change_interval"]
     yes, no = tuned.score_pairs(labelled(POLICY, 2, start=200)[0])
     assert yes > no + 0.5
 

@@ -9,7 +9,7 @@ from samesense import InputError, SamesenseWarning
 from samesense.evaluation.labels import checked_labels
 from samesense.models.adapted.layout import Learned
 from samesense.models.trained_pairs import was_trained_on
-from samesense.training.adapting import trial
+from samesense.training.adapting import comparison, trial
 from samesense.training.adapting.groups import folds_of, groups_of, split
 from samesense.training.adapting.score_fit import fit_step
 
@@ -60,6 +60,20 @@ def test_labels_that_teach_nothing_are_not_called_a_help(fast):
     labels = np.clip([score + rng.gauss(0, 0.5) for score in fast.score_pairs(pairs)], 0, 5)
     report = samesense.train(pairs, labels, model=fast, scale=(0, 5)).report
     assert report["outcome"] in ("unclear", "worse")
+
+
+@pytest.mark.parametrize(
+    ("auc", "accuracy", "outcome"),
+    [
+        ([0.01, 0.1], [-0.05, 0.05], "better"),
+        ([0.01, 0.1], [-0.13, 0.01], "mixed"),
+        ([-0.01, 0.1], [-0.13, 0.01], "unclear"),
+        ([-0.01, 0.1], [-0.13, -0.01], "worse"),
+    ],
+)
+def test_one_gain_does_not_hide_a_likely_loss(auc, accuracy, outcome):
+    figures = {"auc": {"change_interval": auc}, "accuracy": {"change_interval": accuracy}}
+    assert comparison._outcome(figures) == outcome
 
 
 @pytest.mark.parametrize("model", ["fast", "default"])

@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from samesense.errors import ModelError
 from samesense.models.base import Model
 from samesense.models.options import VerdictOptions
 from samesense.models.saved import SavedModel
@@ -20,5 +21,9 @@ def uncalibrated(saved: SavedModel) -> SavedModel:
     """With the threshold from before any calibration, which new weights put an end to."""
     settings = dict(saved.settings)
     if calibration := settings.pop(CALIBRATION, None):
-        settings["verdict"] = {**settings["verdict"], "threshold": calibration["first_threshold"]}
+        try:
+            first = float(calibration["first_threshold"])
+            settings["verdict"] = {**settings["verdict"], "threshold": first}
+        except (LookupError, TypeError, ValueError) as error:
+            raise ModelError(f"The model's calibration is damaged: {error!r}.") from error
     return replace(saved, settings=settings)

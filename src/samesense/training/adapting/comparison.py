@@ -25,7 +25,7 @@ _DECIDING = {"pearson": 1, "mae": -1, "auc": 1, "accuracy": 1}
 
 
 def compare(
-    labels: Labels, groups: Rows, before: Predictions, after: Predictions
+    labels: Labels, groups: Rows, before: Predictions, after: Predictions, quick: Predictions | None
 ) -> dict[str, Any]:
     """Each measure's change has a bootstrap interval, which resamples whole groups."""
     measures, every = _measures(labels), np.arange(len(labels))
@@ -39,6 +39,7 @@ def compare(
     figures = {
         name: {
             "before": defined(measure(before, every)),
+            **({"quick": defined(measure(quick, every))} if quick else {}),
             "after": defined(measure(after, every)),
             "change_interval": interval(draws),
         }
@@ -48,13 +49,14 @@ def compare(
 
 
 def _outcome(figures: dict[str, Any]) -> str:
-    gains = [
-        sorted(way * end for end in figures[name]["change_interval"] or (0, 0))
-        for name, way in _DECIDING.items()
-        if name in figures
-    ]
-    better, worse = any(low > 0 for low, _ in gains), any(high < 0 for _, high in gains)
-    return ("mixed" if worse else "better") if better else ("worse" if worse else "unclear")
+    better = worse = doubtful = False
+    for name, way in _DECIDING.items():
+        if name in figures and figures[name]["change_interval"]:
+            low, high = sorted(way * end for end in figures[name]["change_interval"])
+            better, worse = better or low > 0, worse or high < 0
+            # A fall of a standard error may well be real, so it spoils another measure's gain.
+            doubtful |= (low + high) / 2 < -(high - low) / 4
+    return ("mixed" if doubtful else "better") if better else ("worse" if worse else "unclear")
 
 
 def _measures(labels: Labels) -> dict[str, Measure]:

@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 import torch
@@ -11,12 +10,10 @@ import torch
 from samesense.errors import ModelError
 from samesense.evaluation.labels import Labels
 from samesense.models.adapted.model import base_model
-from samesense.models.adapted.verdicts import uncalibrated
 from samesense.models.base import Model
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.neural.layout import JUDGEMENTS
-from samesense.models.registry import build
-from samesense.progress import log, task
+from samesense.progress import task
 from samesense.text.normalise import normalise
 from samesense.training.adapting.score_fit import score_targets
 from samesense.training.lessons import Lessons
@@ -29,11 +26,9 @@ _SHOWN_PAIRS, _MOST_EPOCHS = 10_000, 3
 _WHEN_SAME = {"equivalent": 1, "contradiction": 0, "a_entails_b": 1, "b_entails_a": 1}
 
 
-def fine_tuned(model: Model, labels: Labels) -> Model:
-    """The pairs must fit one pass."""
+def fine_tuned(model: Model, labels: Labels) -> dict[str, bytes]:
+    """The files of the new network. The pairs must fit one pass."""
     base = base_model(model)
-    if base is not model:
-        log.info(f"{model.name}'s last stage fits only its old network, so it is trained afresh.")
     try:
         network, tokenizer = network_of(base._saved)
     except (LookupError, RuntimeError, ValueError) as error:
@@ -45,10 +40,7 @@ def fine_tuned(model: Model, labels: Labels) -> Model:
     epochs = min(max(round(_SHOWN_PAIRS / len(labels)), 1), _MOST_EPOCHS)
     with _torch_threads(model._compute.thread_count()):
         fit(network, tokenizer, lessons, Schedule(epochs=epochs), anchor=copy.deepcopy(network))
-        files = {**base._saved.files, **exported(network, tokenizer).files}
-    tuned = build(replace(uncalibrated(base._saved), files=files), model.name)
-    tuned._run_on(model._compute)
-    return tuned
+        return dict(exported(network, tokenizer).files)
 
 
 def _lessons(base: Model, labels: Labels) -> Lessons:

@@ -12,12 +12,11 @@ from samesense.evaluation.metrics import pearson
 from samesense.extras import require_extra
 from samesense.models import neural
 from samesense.models.adapted.layout import Learned
-from samesense.models.adapted.result import Adaptation
-from samesense.models.adapted.verdicts import CALIBRATION
+from samesense.models.adapted.result import Adaptation, rebuilt
+from samesense.models.adapted.verdicts import CALIBRATION, uncalibrated
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.models.long_texts import fits_one_pass
-from samesense.models.registry import build
 from samesense.models.saved import SavedModel
 from samesense.models.trained_pairs import trained_pairs_file, was_trained_on
 from samesense.progress import log
@@ -45,6 +44,8 @@ class _Trial:
     held_out: Rows
     before: Predictions
     after: Predictions
+    #: In full training, how the last stage did without fine-tuning.
+    quick: Predictions | None = None
 
 
 def train_and_measure(
@@ -69,14 +70,14 @@ def train_and_measure(
     if hold_out is None and not full:
         trial = _cross_validated(model, given, groups, ordered)
     else:
-        trial = _held_out(model, given, groups, ordered, hold_out or _HELD_OUT_OF_FULL, full)
+        parts = _held_and_trained(given, groups, hold_out or _HELD_OUT_OF_FULL)
+        trial = (_full if full else _held_out)(model, given, groups, ordered, *parts)
     held_out = given.part(trial.held_out)
     _warn_of_doubts(model, held_out, trial)
 
     record = trained_pairs_file((given.pairs[row] for row in trial.trained), model._saved)
     saved = replace(trial.saved, files={**trial.saved.files, **record})
-    trained = build(saved, f"{model.name}-trained")
-    trained._run_on(model._compute)
+    trained = rebuilt(model, saved, f"{model.name}-trained")
     if any(step.terms for step in Learned.of(saved).steps):
         log.info(
             "The new score reads the conflict finders' signals, so it costs as much as explain."
@@ -90,7 +91,7 @@ def train_and_measure(
         "held_out_pairs": len(held_out),
         "cross_validated": hold_out is None and not full,
         "texts_apart": apart,
-        **compare(held_out, groups[trial.held_out], trial.before, trial.after),
+        **compare(held_out, groups[trial.held_out], trial.before, trial.after, trial.quick),
         "ignore": list(Learned.of(saved).ignore),
         "fingerprint": trained.fingerprint,
     }
@@ -142,30 +143,41 @@ def _cross_validated(model: Model, labels: Labels, groups: Rows, ordered: bool) 
 
 
 def _held_out(
-    model: Model, labels: Labels, groups: Rows, ordered: bool, share: float, full: bool
+    model: Model, labels: Labels, groups: Rows, ordered: bool, held: Rows, trained: Rows
 ) -> _Trial:
+    trained = _readable(labels, trained, "trained on")
+    read = np.concatenate([held, trained])
+    study = Study(model, labels.part(read), groups[read], ordered=ordered)
+    stage = study.fit(np.arange(len(held), len(read)))
+    before = Predictions(study.before.scores[: len(held)], study.before.same[: len(held)])
+    return _Trial(
+        study.saved(stage), trained, held, before, study.predict(stage, np.arange(len(held)))
+    )
+
+
+def _full(
+    model: Model, labels: Labels, groups: Rows, ordered: bool, held: Rows, trained: Rows
+) -> _Trial:
+    """Fit a last stage, fine-tune the network beneath it, then mend the stage on fresh pairs."""
+    from samesense.training.adapting.full import fine_tuned
+
+    last, first = _for_each_stage(labels, groups, trained)
+    network = fine_tuned(model, labels.part(first))
+    quick = _held_out(model, labels, groups, ordered, held, first)
+    saved = replace(uncalibrated(quick.saved), files={**quick.saved.files, **network})
+    tuned = _held_out(rebuilt(model, saved, model.name), labels, groups, ordered, held, last)
+    trained = np.concatenate([first, tuned.trained])
+    return replace(tuned, trained=trained, before=quick.before, quick=quick.after)
+
+
+def _held_and_trained(labels: Labels, groups: Rows, share: float) -> tuple[Rows, Rows]:
     held, trained = split(groups, share)
     if min(len(held), len(trained)) < FEWEST_PAIRS // 2:
         raise InputError(
             f"Holding out {share:g} leaves {len(trained):,} pairs to train on and {len(held):,} to "
             f"measure on, and each needs {FEWEST_PAIRS // 2}. Change or leave out --hold-out."
         )
-    held = _readable(labels, held, "measured on")
-    base, tuned_on = model, np.empty(0, dtype=np.intp)
-    if full:
-        from samesense.training.adapting.full import fine_tuned
-
-        trained, tuned_on = _for_each_stage(labels, groups, trained)
-        base = fine_tuned(model, labels.part(tuned_on))
-    trained = _readable(labels, trained, "trained on")
-    read = np.concatenate([held, trained])
-    ordered = ordered or Learned.of(model._saved).ordered
-    study = Study(base, labels.part(read), groups[read], ordered=ordered)
-    stage = study.fit(np.arange(len(held), len(read)))
-    after = study.predict(stage, np.arange(len(held)))
-    first = Study(model, labels.part(held), groups[held], ordered=ordered) if full else study
-    before = Predictions(first.before.scores[: len(held)], first.before.same[: len(held)])
-    return _Trial(study.saved(stage), np.concatenate([tuned_on, trained]), held, before, after)
+    return _readable(labels, held, "measured on"), trained
 
 
 def _for_each_stage(labels: Labels, groups: Rows, rows: Rows) -> tuple[Rows, Rows]:
