@@ -110,9 +110,9 @@ def _telling_pairs(
     if trained.any():
         log.info(f"Left out, since {model.name} was trained on them: {trained.sum():,} pairs")
     votes: dict[Pair, list[int]] = {}
-    for row in np.flatnonzero(~trained):
+    for row in np.flatnonzero(~trained).tolist():
         a, b = map(normalise, labels.pairs[row])
-        votes.setdefault((b, a) if model.symmetric and a > b else (a, b), []).append(int(row))
+        votes.setdefault((b, a) if model.symmetric and a > b else (a, b), []).append(row)
     if repeats := int((~trained).sum()) - len(votes):
         log.info(f"Counted once, by most of their labels: pairs that repeat in {repeats:,} rows")
     pairs = [labels.pairs[rows[0]] for rows in votes.values()]
