@@ -89,6 +89,14 @@ def test_a_folder_keeps_its_names_rows_and_types(run, model, tmp_path):
     assert after.drop_columns("samesense_score") == before
 
 
+def test_formulas_are_guarded_in_a_folder_too(run, model, tmp_path):
+    save_csv(tmp_path / "in" / "a.csv", [["=1+1", "It rains.", "It pours."], *rows(3)])
+    run("score", "in", "-o", "out", "--guard-formulas")
+    written = contents(tmp_path / "out")["a.csv"].decode()
+    assert written == run("score", "in/a.csv", "--guard-formulas").out
+    assert written != run("score", "in/a.csv").out
+
+
 @pytest.mark.parametrize(
     ("words", "told"),
     [

@@ -74,7 +74,9 @@ def run(arguments: Namespace) -> int:
     if not verdicts and (arguments.ignore or arguments.alias):
         raise InputError("--ignore and --alias change verdicts, not scores. Add --explain.")
     reading = table_options(arguments, arguments.a, arguments.b)
-    task = Task(reading, arguments.a, arguments.b, arguments.prefix, verdicts)
+    task = Task(
+        reading, arguments.a, arguments.b, arguments.prefix, verdicts, arguments.guard_formulas
+    )
     is_folder = arguments.file != "-" and bool(arguments.file) and Path(arguments.file).is_dir()
     _check_long_job_options(arguments, is_folder)
     (_score_folder if is_folder else _score_table)(arguments, task)

@@ -61,7 +61,7 @@ class Parts:
 
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with (
-            open_output(os.fspath(folder / name), []) as output,
+            open_output(os.fspath(folder / name), [], self.task.guard_formulas) as output,
             self._opened(name) as (table, columns, said),
         ):
             self.task.write(output, table, columns, kept, lambda _: None)

@@ -31,6 +31,7 @@ class Task:
     prefix: str
     #: None asks for scores alone.
     verdicts: VerdictOptions | None
+    guard_formulas: bool = False
 
     @property
     def added(self) -> list[AddedColumn]:
