@@ -55,8 +55,8 @@ def test_half_a_surrogate_pair_is_read_and_sent_back(client, models):
         ("score", {}, "pairs: Field required"),
         ("score", [[A, B]], "The body"),
         ("score", {"pairs": [A, B]}, "pairs[0]: each pair is a list of two strings"),
-        ("score", {"pairs": [[A, B], [A, None]]}, "pairs[1][1]"),
-        ("score", {"pairs": [[A, 5]]}, "pairs[0][1]"),
+        ("score", {"pairs": [[A, B], [A, None]]}, "pairs[1]: each"),
+        ("score", {"pairs": [[A, 5]]}, "pairs[0]: each"),
         ("score", {"pairs": [[A, B, A]]}, "pairs[0]"),
         ("score", {"pairs": [[A, B]] * 1001}, "the limit is 1,000"),
         ("score", {"pairs": [[A, "x" * 200_001]]}, "pairs[0][1] has 200,001 characters"),
@@ -65,6 +65,8 @@ def test_half_a_surrogate_pair_is_read_and_sent_back(client, models):
         ("explain", {"a": A, "b": B, "ignore": ["colour"]}, "The kinds are"),
         ("explain", {"a": A, "b": B, "aliases": {"PO": " "}}, "can't be blank"),
         ("explain", {"a": A, "b": B, "aliases": {"PO": ["x"] * 1001}}, "1,000 aliases"),
+        ("explain", {"aliases": dict.fromkeys(range(1001))}, "may have 1,000 keys"),
+        ("score", dict.fromkeys(range(1001)), "may have 1,000 keys"),
         ("diff", {"a": A, "b": "x" * 200_001}, "the limit is 200,000"),
         ("diff", {"a": A, "b": "It is so. " * 5001}, "5,000"),
     ],
@@ -100,6 +102,7 @@ def test_models_health_and_metrics(client, models):
     listed = client.get("/v1/models").json()["models"]
     assert listed == [{"name": name, "fingerprint": m.fingerprint} for name, m in models.items()]
     assert client.get("/healthz").json() == {"status": "ok"}
+    assert client.request("HEAD", "/healthz").ok
     assert client.get("/my-secret").json()["error"]["code"] == "not_found"
     assert client.get("/v1/score").headers["Allow"] == "POST"
     metrics = client.get("/metrics").text

@@ -49,6 +49,7 @@ def create_app(
         # Those pages load scripts from other sites.
         docs_url=None,
         redoc_url=None,
+        redirect_slashes=False,
         # FastAPI's own records of failures may quote users' text.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={
@@ -65,6 +66,7 @@ def create_app(
     declared = [Depends(HTTPBearer(auto_error=False))] if token else []
     app.include_router(api_router(models, lanes, metrics), dependencies=declared)
 
+    @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", operation_id="health")
     async def health() -> schemas.Health:
         """Answers whenever the service is up, however busy it is."""
@@ -114,7 +116,8 @@ async def _bad_input(_: Request, error: InputError) -> Response:
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
     # FastAPI's own answer would send the whole input back with each fault.
-    return error_response(422, " ".join(map(_told, error.errors()[:_FAULTS_TOLD])))
+    told = dict.fromkeys(map(_told, error.errors()[:_FAULTS_TOLD]))
+    return error_response(422, " ".join(told))
 
 
 def _told(fault: Mapping[str, Any]) -> str:
@@ -123,9 +126,9 @@ def _told(fault: Mapping[str, Any]) -> str:
         return f"The body isn't valid JSON: {fault['ctx']['error']} (character {steps[0]})."
     place = "".join(f"[{s}]" if isinstance(s, int) else f".{s[:40]}" for s in steps).lstrip(".")
     if steps[:1] == ("pairs",) and len(steps) > 1:
-        return f'{place}: each pair is a list of two strings, as in [["a", "b"]].'
+        return f'pairs[{steps[1]}]: each pair is a list of two strings, as in [["a", "b"]].'
     if steps[:1] == ("aliases",) and len(steps) > 1:
         return f"aliases.{steps[1][:40]}: give a string, or a list of strings."
     if fault["type"] == "too_long":
         return f"{place}: the limit is {fault['ctx']['max_length']:,} items. Send them in parts."
-    return f"{place or 'The body'}: {fault['msg']}."
+    return f"{place or 'The body'}: {fault['msg'].removeprefix('Value error, ')}."

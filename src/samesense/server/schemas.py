@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from samesense.models.inputs import MAX_TEXT_CHARACTERS
 from samesense.results import KINDS, Difference, Link, Span, Verdict
@@ -25,6 +25,15 @@ class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     model: str | None = Field(None, description="A name from /v1/models; the first if left out.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_keys(cls, body: object) -> object:
+        """Pydantic would describe each of a million bad keys, and stall the event loop."""
+        objects = (body, body.get("aliases")) if isinstance(body, dict) else ()
+        if any(isinstance(each, dict) and len(each) > MAX_ALIASES for each in objects):
+            raise ValueError(f"an object may have {MAX_ALIASES:,} keys")
+        return body
 
 
 class ScoreRequest(_Request):
