@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import NamedTuple
 
 from samesense.text.normalise import sentence_key
 from samesense.training import splits
+from samesense.training.sources import SourcePair
 
 WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
 PLANTED_SHARE = 0.05
@@ -103,8 +105,14 @@ def in_turns(sources: Iterable[Iterable[Planted]]) -> Iterator[Planted]:
     return (pair for turn in zip_longest(*sources) for pair in turn if pair)
 
 
+@cache
+def _pairs(part: splits.Part) -> list[SourcePair]:
+    """Without copies, which are no paraphrases, and no near-misses whatever their label."""
+    return [p for p in splits.pairs(part) if sentence_key(p.a) != sentence_key(p.b)]
+
+
 def paraphrases(part: splits.Part) -> list[list[Planted]]:
-    pairs = [p for p in splits.pairs(part) if sentence_key(p.a) != sentence_key(p.b)]
+    pairs = _pairs(part)
     return [
         [Planted(p.a, p.b, "STS") for p in pairs if (p.gold or 0) >= 4],
         [Planted(p.a, p.b, "PAWS") for p in pairs if (p.family, p.label) == ("paws", "same")],
@@ -112,7 +120,7 @@ def paraphrases(part: splits.Part) -> list[list[Planted]]:
 
 
 def near_misses(part: splits.Part, rng: random.Random) -> list[list[Planted]]:
-    pairs = splits.pairs(part)
+    pairs = _pairs(part)
     contrary = [p for p in pairs if p.label == "contradiction" and overlap(p.a, p.b) >= 0.5]
     numbers = (Planted(p.a, changed_number(p.a, rng), "number") for p in pairs)
     return [
@@ -135,10 +143,10 @@ def near_miss_of(pair: Planted, part: splits.Part, rng: random.Random) -> Plante
 
 @cache
 def _word_swaps(part: splits.Part) -> dict[str, str]:
-    pairs = splits.pairs(part, "paws")
-    same = {text: other for p in pairs if p.label == "same" for text, other in [(p.a, p.b)]}
+    pairs = _pairs(part)
+    same = {frozenset((p.a, p.b)) for p in pairs if p.label == "same"}
     swaps = (each for p in pairs if p.label == "different" for each in [(p.a, p.b), (p.b, p.a)])
-    return {text: other for text, other in swaps if same.get(text) != other}
+    return {text: other for text, other in swaps if frozenset((text, other)) not in same}
 
 
 @cache
@@ -155,6 +163,12 @@ def _other_sentences() -> tuple[list[str], list[str]]:
     )
     written = [f"{g[0].upper()}{g[1:].rstrip('.')}." for g in glosses if len(g.split()) >= 5]
     return list(dict.fromkeys(premises)), written
+
+
+def part_of(filler: str) -> splits.Part:
+    """The filler is split too, so that a model may be fitted on look-alikes from the rest."""
+    parts: tuple[splits.Part, ...] = ("held_out", "development", "train", "train")
+    return parts[zlib.crc32(sentence_key(filler).encode()) % len(parts)]
 
 
 def _spliced(sentences: Sequence[str], rng: random.Random) -> Iterator[str]:
@@ -198,6 +212,8 @@ def planted_table(size: int, part: splits.Part, seed: int = 0) -> Table:
     same, different = map(list, zip(*islice(both, round(size * PLANTED_SHARE)), strict=True))
     count = len(same)
     others = rng.sample(premises + glosses, len(premises) + len(glosses))
+    if part != "train":
+        others = [text for text in others if part_of(text) == part]
     candidates = filter(distinct.admits, chain(others, _spliced(others, rng)))
     filler = list(islice(candidates, round(count / PLANTED_SHARE) - 4 * count))
     rows = filler + [text for pair in same + different for text in pair[:2]]

@@ -60,9 +60,12 @@ class RareWords:
 
     def sharing(self, keys: Keys, before: int | None = None) -> NDArray[np.int64]:
         """The slots that share a rare key, the best first, and of equals the latest."""
+        # A template's own words all have the same holders, and together count as one key.
+        held = filter(None, map(self._holders.get, _unpacked(keys)))
+        distinct = {(len(holders), holders[0], holders[-1]): holders for holders in held}
         lists: list[array[int]] = []
         room = _ENTRIES_READ
-        for holders in sorted(filter(None, map(self._holders.get, _unpacked(keys))), key=len):
+        for holders in sorted(distinct.values(), key=len):
             if (room := room - len(holders)) < 0:
                 break
             lists.append(holders)
@@ -70,7 +73,7 @@ class RareWords:
             return np.empty(0, np.int64)
         sizes = np.array([len(holders) for holders in lists])
         slots, places = np.unique(np.frombuffer(b"".join(lists), np.uintc), return_inverse=True)
-        weights = np.bincount(places, np.repeat(np.log((len(self.keys) + 1) / sizes), sizes))
+        weights = np.bincount(places, np.repeat(1 / sizes, sizes))
         earlier = len(slots) if before is None else np.searchsorted(slots, before)
         return slots[np.argsort(weights[:earlier], kind="stable")[::-1]].astype(np.int64)
 
