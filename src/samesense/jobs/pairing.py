@@ -11,7 +11,7 @@ from samesense.jobs.match import Status
 from samesense.jobs.pool import Pool
 from samesense.jobs.verifier import EXACT_COPY, Check, Verifier
 
-#: A candidate that isn't accepted needs this score to be worth a person's look.
+#: A candidate that is neither accepted nor in conflict needs this score to be worth a look.
 REVIEW_SCORE = 2.5
 #: An accepted candidate needs this lead over another accepted one with other words.
 CLEAR_MARGIN = 0.1
@@ -97,7 +97,7 @@ class Pairing:
 
     def _is_worth_a_look(self, check: Check) -> bool:
         near = check.score >= REVIEW_SCORE and check.verdict != "unknown"
-        return near or self._verifier.accepts(check)
+        return near or check.verdict == "conflict" or self._verifier.accepts(check)
 
     def _choice(
         self, row: int, record: Record, check: Check, ranking: Ranking, *, may_match: bool

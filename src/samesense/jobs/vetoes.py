@@ -12,7 +12,8 @@ from samesense.lexicon.word_lists import grammar
 from samesense.text.values import Agreement, Value, find_values
 
 _WORD = re.compile(r"[^\W_]+")
-_CAPITALISED = re.compile(r"(?<=[^.?!:] )[A-Z][^\W\d_]+")
+# A sentence's first word counts only before another such word, as in "Mark Brown".
+_CAPITALISED = re.compile(r"(?<=[^.?!:] )[A-Z][^\W\d_]+|\b[A-Z][^\W\d_]+(?= [A-Z][a-z])")
 _CACHED_TEXTS = 1 << 16
 # A template's slots hold no more words than this.
 _SLOT_WORDS = 4
@@ -62,8 +63,8 @@ def _words(text: str) -> tuple[frozenset[str], frozenset[str]]:
     words = frozenset(w for w in _WORD.findall(unaccented(text)) if w.isalpha())
     words -= grammar().keys() & words
     # In a headline's capitals, only the dictionary can tell a name.
-    capitalised = set(map(unaccented, _CAPITALISED.findall(text)))
-    capitalised &= words if not words <= capitalised | {unaccented(text.split()[0])} else set()
+    is_headline = not any(word in words for word in _WORD.findall(text))
+    capitalised = set() if is_headline else set(map(unaccented, _CAPITALISED.findall(text)))
     names = (w for w in words if w in capitalised or lexeme(w).is_proper or not lexeme(w).is_known)
     return words, frozenset(names)
 
