@@ -7,8 +7,7 @@ import pytest
 
 import samesense
 from samesense import ModelError, SamesenseError
-from samesense.models.saved import pack_arrays
-from samesense.models.static.model import NETWORK_FILE, PIECES_FILE
+from samesense.models.static.model import PIECES_FILE
 from samesense.models.static.words import WORD, Vocabulary, plain_form
 
 REWORDED = [
@@ -88,7 +87,22 @@ def test_features_mirror_and_name_the_text_that_says_less(model):
     forward, backward = model.features(short, long), model.features(long, short)
     assert forward["a_coverage"] == pytest.approx(1, abs=1e-3)
     assert forward["b_coverage"] == backward["a_coverage"] < 0.9
-    assert forward["b_entails_a"] == backward["a_entails_b"] > forward["a_entails_b"]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "shortfall"),
+    [
+        ("The claim is approved.", "The claim isn't approved.", "negation"),
+        ("Flour, 2 kg bag", "Flour, 5 kg bag", "numbers"),
+        ("The tenant sued the landlord.", "The landlord sued the tenant.", "reordering"),
+    ],
+)
+def test_the_score_is_five_less_the_weighted_shortfalls(model, a, b, shortfall):
+    features, weights = model.features(a, b), model._saved.settings["weights"]
+    assert features[shortfall] * weights[shortfall] > 0.05
+    assert max(model.features(a, a)[name] for name in weights) < 1e-3
+    lost = sum(weight * features[name] for name, weight in weights.items())
+    assert model.score(a, b) == pytest.approx(5 - lost, abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -108,9 +122,8 @@ def test_verdicts(model, a, b, verdict):
 
 def test_files_that_do_not_fit_each_other_are_refused(model, tmp_path):
     saved = model._saved
-    network = pack_arrays(saved.arrays(NETWORK_FILE) | {"out_bias": np.zeros(9, np.float32)})
-    for name, content in ((PIECES_FILE, b"one\ntwo"), (NETWORK_FILE, network)):
-        replace(saved, files={**saved.files, name: content}).write(tmp_path / name)
+    for name, wrong in (("files", {**saved.files, PIECES_FILE: b"one\ntwo"}), ("settings", {})):
+        replace(saved, **{name: wrong}).write(tmp_path / name)
         with pytest.raises(ModelError, match="damaged"):
             samesense.load(tmp_path / name)
 

@@ -1,4 +1,4 @@
-"""The fast model: static word vectors under a small alignment network."""
+"""The fast model: static word vectors, aligned."""
 
 from pathlib import Path
 

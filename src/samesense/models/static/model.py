@@ -12,7 +12,7 @@ from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
-from samesense.models.static.network import JUDGEMENTS, LAYERS, SIGNALS, Outputs, compare
+from samesense.models.static.alignment import SHORTFALLS, Aligned, align
 from samesense.models.static.table import WordTable
 from samesense.models.static.words import WORD
 from samesense.text.normalise import normalise
@@ -20,7 +20,6 @@ from samesense.text.normalise import normalise
 KIND = "static-vectors"
 PIECES_FILE = "pieces.txt"
 VECTORS_FILE = "vectors.npz"
-NETWORK_FILE = "network.npz"
 
 # Texts are padded to a multiple of this, so that pairs of like length run together.
 _LENGTH_STEP = 4
@@ -31,7 +30,7 @@ _LINK_FLOOR, _LINK_CONTEXT = 0.2, 0.25
 
 
 class _Run(NamedTuple):
-    """Pairs that go through the network together."""
+    """Pairs that are aligned together."""
 
     indices: list[int]
     #: The words of each first text, then of each second text.
@@ -40,7 +39,7 @@ class _Run(NamedTuple):
 
 
 class StaticVectors(Model):
-    """Looks each word up in a table, and aligns the two texts with a small network."""
+    """Looks each word up in a table, and aligns the two texts' words."""
 
     # Enough that pairs of each length fill a run.
     _batch_pairs = 4096
@@ -49,11 +48,7 @@ class StaticVectors(Model):
         super().__init__(saved, name)
         pieces = saved.files[PIECES_FILE].decode().split("\n")
         self._table = WordTable(pieces, saved.arrays(VECTORS_FILE))
-        self._weights = saved.arrays(NETWORK_FILE)
-        for layer, shape in LAYERS.items():
-            found = self._weights[f"{layer}_weight"].shape, self._weights[f"{layer}_bias"].shape
-            if found != (shape, shape[1:]):
-                raise ValueError(f"the layer {layer} has the wrong shape")
+        self._weights = [float(saved.settings["weights"][name]) for name in SHORTFALLS]
 
     def embed(self, texts: Iterable[str]) -> NDArray[np.float32]:
         """One row of unit length for each text, in order; zeros for a blank. All of it is read.
@@ -81,67 +76,50 @@ class StaticVectors(Model):
         scores = np.empty(len(pairs))
 
         def score(run: _Run) -> None:
-            scores[run.indices] = self._compare(run).score
+            scores[run.indices] = self._align(run).score(self._weights)
 
-        self._compute.map(score, list(self._runs(pairs)))
+        self._compute.map(score, list(_runs(pairs)))
         return list(map(_final_score, pairs, scores.tolist()))
 
     def _read(self, pairs: Sequence[Pair]) -> list[Reading]:
         readings: dict[int, Reading] = {}
-        for run in self._runs(pairs):
-            outputs = self._compare(run)
-            near = outputs.similarity.clip(0, 1)
-            near += (1 - near) * (_LINK_FLOOR + _LINK_CONTEXT * outputs.context.clip(0, 1))
-            chances = (1 + np.tanh(outputs.logits / 2)) / 2
-            for index, score, grid, judged in zip(
-                run.indices, outputs.score.tolist(), near, chances.tolist(), strict=True
-            ):
+        for run in _runs(pairs):
+            aligned = self._align(run)
+            scores, near = aligned.score(self._weights).tolist(), aligned.cosines.clip(0, 1)
+            near += (1 - near) * (_LINK_FLOOR + _LINK_CONTEXT * aligned.context.clip(0, 1))
+            for index, score, grid in zip(run.indices, scores, near, strict=True):
                 a, b = pairs[index]
-                if a > b:
-                    grid, judged[2:] = grid.T, judged[:1:-1]
                 spans_a, spans_b = ([w.span() for w in WORD.finditer(text)] for text in (a, b))
-                readings[index] = Reading(
-                    score=_final_score((a, b), score),
-                    a_tokens=spans_a,
-                    b_tokens=spans_b,
-                    similarity=grid[: len(spans_a), : len(spans_b)],
-                    judgements=dict(zip(JUDGEMENTS, judged, strict=True)),
-                )
+                similarity = (grid.T if a > b else grid)[: len(spans_a), : len(spans_b)]
+                readings[index] = Reading(_final_score((a, b), score), spans_a, spans_b, similarity)
         return [readings[index] for index in range(len(pairs))]
 
     def _features(self, a: str, b: str) -> dict[str, float]:
-        outputs = self._compare(next(self._runs([(a, b)])))
-        sides = outputs.signals[:: -1 if a > b else 1, 0].tolist()
-        of_a, of_b = (dict(zip(SIGNALS, side, strict=True)) for side in sides)
-        return {
-            **{name: of_a[name] for name in ("cosine", "leftover_cosine")},
-            **{
-                f"{side}_{name}": signals[name]
-                for name in ("coverage", "copied")
-                for side, signals in (("a", of_a), ("b", of_b))
-            },
-            **self._read([(a, b)])[0].judgements,
-        }
+        aligned = self._align(next(_runs([(a, b)])))
+        of_a, of_b = aligned.coverage[:: -1 if a > b else 1, 0].tolist()
+        named = zip(SHORTFALLS, aligned.shortfalls, strict=True)
+        shortfalls = {name: max(float(values[0]), 0.0) for name, values in named}
+        return {**shortfalls, "a_coverage": of_a, "b_coverage": of_b}
 
-    def _compare(self, run: _Run) -> Outputs:
-        return compare(np, self._weights, *self._table.padded(run.texts, run.length))
+    def _align(self, run: _Run) -> Aligned:
+        return align(np, self._table.padded(run.texts, run.length))
 
-    @staticmethod
-    def _runs(pairs: Sequence[Pair]) -> Iterator[_Run]:
-        """Groups of pairs of like length, each pair with its lesser text first.
 
-        Rounding depends on the order and on the padding, so the pair alone decides both.
-        """
-        by_length: dict[int, list[tuple[int, list[str], list[str]]]] = {}
-        for index, (a, b) in enumerate(pairs):
-            first, second = map(WORD.findall, (b, a) if a > b else (a, b))
-            steps = max(len(first), len(second)) // _LENGTH_STEP + 1
-            by_length.setdefault(steps * _LENGTH_STEP, []).append((index, first, second))
-        for length, group in by_length.items():
-            size = max(1, _RUN_WORDS // length)
-            for start in range(0, len(group), size):
-                indices, firsts, seconds = zip(*group[start : start + size], strict=True)
-                yield _Run(list(indices), firsts + seconds, length)
+def _runs(pairs: Sequence[Pair]) -> Iterator[_Run]:
+    """Groups of pairs of like length, each pair with its lesser text first.
+
+    Rounding depends on the order and on the padding, so the pair alone decides both.
+    """
+    by_length: dict[int, list[tuple[int, list[str], list[str]]]] = {}
+    for index, (a, b) in enumerate(pairs):
+        first, second = map(WORD.findall, (b, a) if a > b else (a, b))
+        steps = max(len(first), len(second)) // _LENGTH_STEP + 1
+        by_length.setdefault(steps * _LENGTH_STEP, []).append((index, first, second))
+    for length, group in by_length.items():
+        size = max(1, _RUN_WORDS // length)
+        for start in range(0, len(group), size):
+            indices, firsts, seconds = zip(*group[start : start + size], strict=True)
+            yield _Run(list(indices), firsts + seconds, length)
 
 
 def _final_score(pair: Pair, score: float) -> float:

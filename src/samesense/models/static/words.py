@@ -13,6 +13,9 @@ CONTINUES = "##"
 HASHED_ROWS = 256
 
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
+_NEGATIONS = frozenset(
+    "not no never cannot without nor neither none nothing nobody nowhere".split()
+)
 
 
 def plain_form(word: str) -> str:
@@ -21,6 +24,11 @@ def plain_form(word: str) -> str:
         letters = unicodedata.normalize("NFD", word.casefold())
         word = "".join(each for each in letters if not unicodedata.combining(each)) or word
     return _THOUSANDS.sub("", word) if "," in word else word.lower()
+
+
+def marks(form: str) -> tuple[bool, bool]:
+    """Whether a word in its plain form is a negation, and whether it is a number."""
+    return form in _NEGATIONS or form.endswith("n't"), form[0].isdigit()
 
 
 class Vocabulary:
@@ -35,7 +43,7 @@ class Vocabulary:
         rows = self._longest_first(form)
         # By their pieces alone, 1203 would equal 1302, and all unknown symbols each other.
         if not rows or form[0].isdigit():
-            rows += [self._first_hashed + byte for byte in digest(form)[:2]]
+            rows += [self._first_hashed + byte for byte in _digest(form)]
         return rows
 
     def _longest_first(self, form: str) -> list[int]:
@@ -52,5 +60,5 @@ class Vocabulary:
         return rows
 
 
-def digest(form: str) -> bytes:
-    return hashlib.blake2s(form.encode(errors="replace"), digest_size=4).digest()
+def _digest(form: str) -> bytes:
+    return hashlib.blake2s(form.encode(errors="replace"), digest_size=2).digest()

@@ -1,0 +1,1 @@
+"""Training the fast model: `python -m samesense.training.static FOLDER`."""
