@@ -85,12 +85,10 @@ def _membership(sentence: Sentence, tokens: Tokens) -> NDArray[np.bool_]:
 def _match(
     alignment: Alignment, judge: _Judge, eligible: Callable[[Term], bool] = lambda term: True
 ) -> None:
-    free_a, free_b = (
-        [term for term in alignment.unmatched(sentence) if eligible(term)]
-        for sentence in (alignment.a, alignment.b)
-    )
-    judged = ((judge(alignment, x, y), x, y) for x in free_a for y in free_b)
-    _take_best(alignment, [(*verdict, x, y) for verdict, x, y in judged if verdict])
+    free_a = list(filter(eligible, alignment.unmatched(alignment.a)))
+    free_b = list(filter(eligible, alignment.unmatched(alignment.b))) if free_a else []
+    judged = [(*found, x, y) for x in free_a for y in free_b if (found := judge(alignment, x, y))]
+    _take_best(alignment, judged)
 
 
 def _take_best(alignment: Alignment, candidates: list[tuple[float, Relation, Term, Term]]) -> None:
@@ -105,6 +103,7 @@ def _match_copies(alignment: Alignment, *, content: bool) -> None:
     for y in alignment.unmatched(alignment.b):
         copies.setdefault(y.key, []).append(y)
     free = [x for x in alignment.unmatched(alignment.a) if x.is_content == content]
+    free_keys = [x.key for x in free]
     candidates = []
     for x in free:
         for y in copies.get(x.key, ()):
@@ -112,7 +111,7 @@ def _match_copies(alignment: Alignment, *, content: bool) -> None:
                 continue
             merit = alignment.similarity[x.index][y.index] + _shared_context(alignment, x, y)
             if not content:
-                alone = len(copies[x.key]) == 1 == sum(other.key == x.key for other in free)
+                alone = len(copies[x.key]) == 1 == free_keys.count(x.key)
                 meaningful = x.kind not in (MARK, "determiner", "preposition", "auxiliary")
                 support = alignment.support(x, y)
                 merit += _SUPPORT_WEIGHT * support + alone * (0.1 + meaningful / 3)
@@ -137,14 +136,13 @@ def _match_last_words(alignment: Alignment) -> None:
 
 def _shared_context(alignment: Alignment, x: Term, y: Term) -> float:
     """A bonus for each neighbour, up to three deep, that is the same word on both sides."""
-    bonus = 0.0
+    a, b, bonus = alignment.a.terms, alignment.b.terms, 0.0
     for step in (-1, 1):
         for depth in (1, 2, 3):
-            near_a = alignment.a.at(x.index + step * depth)
-            near_b = alignment.b.at(y.index + step * depth)
-            if not (near_a and near_b and near_a.key == near_b.key):
+            i, j = x.index + step * depth, y.index + step * depth
+            if not (0 <= i < len(a) and 0 <= j < len(b) and a[i].key == b[j].key):
                 break
-            bonus += (0.16 if near_a.is_content else 0.08) / depth
+            bonus += (0.16 if a[i].is_content else 0.08) / depth
     return bonus
 
 
@@ -184,14 +182,16 @@ def _by_place(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] 
         merit = _merit(alignment, x, y) + 0.3 * alike
         # Two unequal values are paired however far apart they stand.
         return (merit, relation) if alike or merit >= _RELATED_MERIT else None
+    similarity = alignment.similarity[x.index][y.index]
     if x.is_content and y.is_content:
-        merit = _merit(alignment, x, y) - 0.1 * (x.kind != y.kind)
+        support = alignment.support(x, y)
+        merit = similarity + _SUPPORT_WEIGHT * support - 0.1 * (x.kind != y.kind)
         mixed = x.kind != y.kind and merit >= _LOOKUP_MERIT
         relation = mixed_relation(x, y) if mixed else None
-        if merit >= _RELATED_MERIT or alignment.support(x, y) == 2 or relation:
+        if merit >= _RELATED_MERIT or support == 2 or relation:
             return merit + 0.3 * bool(relation), relation or RELATED
         return None
-    if alignment.similarity[x.index][y.index] + 2 * _SUPPORT_WEIGHT + 0.2 < _GRAMMAR_MERIT:
+    if similarity + 2 * _SUPPORT_WEIGHT + 0.2 < _GRAMMAR_MERIT:
         return None  # No slot could make up for it.
     merit = _merit(alignment, x, y)
     if merit + 0.2 < _GRAMMAR_MERIT:

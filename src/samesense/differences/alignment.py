@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from samesense.lexicon.relations import Relation
 from samesense.text.analysis import Sentence
@@ -27,20 +26,16 @@ _SKIPPED = ("determiner", "filler")
 _REACH = 4
 
 
-@dataclass(frozen=True, eq=False)
 class Match:
-    a: tuple[Term, ...]
-    b: tuple[Term, ...]
-    relation: Relation
-    similarity: float
+    __slots__ = ("a", "agrees", "b", "is_opposite", "relation", "similarity")
 
-    @property
-    def agrees(self) -> bool:
-        return self.relation.name in AGREEING
-
-    @property
-    def is_opposite(self) -> bool:
-        return self.relation.name == "opposite"
+    def __init__(
+        self, a: Sequence[Term], b: Sequence[Term], relation: Relation, similarity: float
+    ) -> None:
+        self.a, self.b = tuple(a), tuple(b)
+        self.relation, self.similarity = relation, similarity
+        self.agrees = relation.name in AGREEING
+        self.is_opposite = relation.name == "opposite"
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,8 @@ class Finding:
     exact: bool = False
 
 
-class _Slot(NamedTuple):
+@dataclass(slots=True)
+class _Slot:
     """What lies to one side of a term."""
 
     # 1 at the sentence's edge, less at a clause's, else 0.
@@ -78,6 +74,7 @@ class Alignment:
         self.a, self.b = a, b
         self.similarity = similarity
         self._matches: dict[Term, Match] = {}
+        self._in_order: list[Match] | None = None
         self._slots: dict[Term, tuple[_Slot, _Slot]] = {}
         #: Terms whose difference another one cancels: "not" and "pass", against "fail".
         self.cancelled: set[Term] = set()
@@ -88,14 +85,21 @@ class Alignment:
         return (self.a, self.b), (self.b, self.a)
 
     @property
-    def matches(self) -> list[Match]:
-        found = (self._matches.get(term) for term in self.a.terms)
-        return list(dict.fromkeys(match for match in found if match))
+    def matches(self) -> Sequence[Match]:
+        if self._in_order is None:
+            found = filter(None, map(self._matches.get, self.a.terms))
+            self._in_order = list(dict.fromkeys(found))
+        return self._in_order
+
+    def likeness(self, a: Sequence[Term], b: Sequence[Term]) -> float:
+        """The best similarity between any of these terms of a and any of those of b."""
+        return max([self.similarity[x.index][y.index] for x in a for y in b])
 
     def join(self, a: Sequence[Term], b: Sequence[Term], relation: Relation) -> None:
-        similarity = max(self.similarity[x.index][y.index] for x in a for y in b)
-        match = Match(tuple(a), tuple(b), relation, similarity)
-        self._matches.update(dict.fromkeys([*a, *b], match))
+        match = Match(a, b, relation, self.likeness(a, b))
+        for term in match.a + match.b:
+            self._matches[term] = match
+        self._in_order = None
         self._slots.clear()
 
     def match_of(self, term: Term | None) -> Match | None:
@@ -144,6 +148,9 @@ class Alignment:
         near = [t for t in sentence.terms[start:stop][::step] if t.kind not in _SKIPPED]
         if not near:
             return _Slot(1, None, None)
-        anchors = [self._matches[t] for t in near if t in self._matches and t.is_content]
         edge = (near[0].kind == MARK) * (1 if len(near) < 2 else 0.6)
-        return _Slot(edge, self._matches.get(near[0]), anchors[0] if anchors else None)
+        neighbour = self._matches.get(near[0])
+        for each in near:
+            if each.is_content and each in self._matches:
+                return _Slot(edge, neighbour, self._matches[each])
+        return _Slot(edge, neighbour, None)

@@ -36,17 +36,16 @@ def _repeats(term: Term, other: Term) -> bool:
 
 def covered(alignment: Alignment, own: Sentence, other: Sentence) -> tuple[float, float]:
     """How much of a sentence's content the other has, and how much content there is."""
-    weights = [(term, weight) for term in own.terms if (weight := own.weight(term))]
-    found = sum(weight * found_share(alignment, term, other) for term, weight in weights)
-    return found, sum(weight for _, weight in weights)
+    found = sum([weight * found_share(alignment, term, other) for term, weight in own.weighted])
+    return found, sum([weight for _, weight in own.weighted])
 
 
 def find_details(alignment: Alignment, claimed: set[Term], *, loose: bool) -> Iterator[Finding]:
     """One finding a side. With `loose`, words with only a doubtful counterpart count too."""
     for own, other in alignment.sides:
         runs: list[list[Term]] = []
-        for term in own.terms:
-            if own.weight(term) < _NOTABLE or term in claimed:
+        for term, weight in own.weighted:
+            if weight < _NOTABLE or term in claimed:
                 continue
             if (alignment.match_of(term) and not loose) or found_share(
                 alignment, term, other

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from samesense.differences.alignment import Alignment, Finding
-from samesense.lexicon.lexemes import lexeme
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, Term
 
@@ -76,20 +75,21 @@ def _frames(sentence: Sentence) -> Iterator[Frame]:
 
 
 def _marker(sentence: Sentence, term: Term) -> tuple[str, bool] | None:
-    after, before = sentence.at(term.index + 1), sentence.at(term.index - 1)
     if term.kind != CONTENT:
+        if term.key not in _MARKERS:
+            return None
+        before = sentence.at(term.index - 1)
         degree = term.word == "so" and before is not None and before.kind == "auxiliary"
         conditional = term.key == "then" and any(t.key == "if" for t in sentence.terms)
-        return None if degree or conditional else _MARKERS.get(term.key)
+        return None if degree or conditional else _MARKERS[term.key]
+    after = sentence.at(term.index + 1)
     if after is None or after.key == "of":
         return None
-    entries = [term.lexeme]
-    if after.kind in ("preposition", "relation"):
-        entries.append(lexeme(f"{term.word} {after.word}"))
-    if any(entry.is_in("causing") for entry in entries):
+    entry, phrasal = term.lexeme, after.kind in ("preposition", "relation")
+    if entry.is_in("causing") or (phrasal and entry.opens_one_in("causing", after.word)):
         return "cause", not sentence.is_passive(term)
-    if any(entry.is_in("caused") for entry in entries):
+    if entry.is_in("caused") or (phrasal and entry.opens_one_in("caused", after.word)):
         return "cause", False
-    if order := term.lexeme.bases & {"precede", "follow"}:
+    if order := entry.bases & {"precede", "follow"}:
         return "order", ("precede" in order) != sentence.is_passive(term)
     return None

@@ -61,9 +61,7 @@ def _is_settled(alignment: Alignment, sentence: Sentence, term: Term) -> bool:
 
 def _is_foreign(term: Term, own: Sentence, other: Sentence) -> bool:
     capitals = term.value is not None or not term.text.islower()
-    return (
-        capitals and term.word not in (t.word for t in other.terms) and _evidence(own, term) >= 0.8
-    )
+    return capitals and term.word not in other.words and _evidence(own, term) >= 0.8
 
 
 def _whole(alignment: Alignment, sentence: Sentence, terms: Sequence[Term]) -> tuple[Term, ...]:

@@ -93,6 +93,8 @@ def _next_key(sentence: Sentence, term: Term) -> str:
 
 
 def _negates(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -> bool:
+    if not term.is_content and term.kind != "negator":
+        return term.key == "unless"
     after, before = own.at(term.index + 1), own.at(term.index - 1)
     match = alignment.match_of(term)
     if term.kind == "negator":
@@ -106,8 +108,6 @@ def _negates(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -
     if term.value:
         counts = term.word in ("zero", "0") and after is not None and after.kind == CONTENT
         return counts and not any(partner.value for partner in alignment.partners(term))
-    if term.kind != CONTENT:
-        return term.key == "unless"
     if match and (
         match.is_opposite or (match.agrees and (term.word != "free" or len(match.a + match.b) > 2))
     ):
@@ -121,7 +121,7 @@ def _negates(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -
     if term.lexeme.bases & _NEEDS_GERUND:
         return after is not None and after.word.endswith("ing")
     return term.lexeme.is_in("negating") or (
-        after is not None and lexeme(f"{term.word} {after.word}").is_in("negating")
+        after is not None and term.lexeme.opens_one_in("negating", after.word)
     )
 
 

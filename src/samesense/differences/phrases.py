@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from samesense.differences.alignment import Alignment
 from samesense.lexicon.lexemes import lexeme
-from samesense.lexicon.relations import Relation, relation_between
+from samesense.lexicon.relations import Relation, sure_relation
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, VALUE, Term
 
@@ -17,6 +17,7 @@ _LONGEST_PHRASE = 4
 _OPENERS = (CONTENT, VALUE, "preposition", "relation", "negator")
 _LOOKUP_SIMILARITY = 0.2
 _PARTICLES = frozenset(["on", "off", "up", "down", "out", "in", "back", "away"])
+_AFTER_PARTICLE = (MARK, "preposition", "coordinator", "connective")
 _PHRASE_RELATIONS = ("synonym", "opposite", "contrast")
 
 
@@ -46,30 +47,34 @@ def alias_runs(sentence: Sentence, group: Sequence[tuple[str, ...]]) -> Iterator
 def match_phrases(alignment: Alignment) -> None:
     for own, other in alignment.sides:
         for term in alignment.unmatched(own):
-            if term.kind == MARK or alignment.match_of(term):
+            if not term.is_content:
                 continue
-            for relation, runs in (
-                (Relation("spelling"), _spelled_apart(term, other)),
-                (Relation("acronym"), _spelled_out(term, own, other)),
-            ):
-                run = next((r for r in runs if not any(map(alignment.match_of, r))), None)
-                if run and not alignment.match_of(term):
+            for name, run in _respellings(term, own, other):
+                if not any(map(alignment.match_of, run)):
                     a, b = ((term,), run) if own is alignment.a else (run, (term,))
-                    alignment.join(a, b, relation)
+                    alignment.join(a, b, Relation(name))
+                    break
     _match_set_phrases(alignment)
 
 
 def _words(run: Sequence[Term]) -> str:
-    return " ".join(term.word for term in run)
+    return " ".join([term.word for term in run])
+
+
+def _respellings(term: Term, own: Sentence, other: Sentence) -> Iterator[tuple[str, Run]]:
+    for run in _spelled_apart(term, other):
+        yield "spelling", run
+    for run in _spelled_out(term, own, other):
+        yield "acronym", run
 
 
 def _spelled_apart(term: Term, other: Sentence) -> Iterator[Run]:
     """Runs such as "data set" for "dataset", and "B 12" for "B12"."""
     whole = term.word.replace(" ", "")
-    if not term.is_content or not any(map(str.isalpha, whole)):
+    if not any(map(str.isalpha, whole)):
         return
     for first in other.terms:
-        if len(first.word) < len(whole) and whole.startswith(first.word):
+        if first.word in whole and first.word != whole and whole.startswith(first.word):
             for size in (2, 3):
                 run = tuple(other.terms[first.index : first.index + size])
                 joined = "".join(each.word for each in run)
@@ -79,7 +84,7 @@ def _spelled_apart(term: Term, other: Sentence) -> Iterator[Run]:
 
 def _spelled_out(term: Term, own: Sentence, other: Sentence) -> Iterator[Run]:
     """Runs whose initials are the term's letters. Grammar words may give a letter or not."""
-    if not term.is_content or len(term.word) > 7:
+    if len(term.word) > 7:
         return
     written = term.text.removesuffix("s")
     if len(term.word) == 1:
@@ -89,7 +94,7 @@ def _spelled_out(term: Term, own: Sentence, other: Sentence) -> Iterator[Run]:
                 yield (name,)
         return
     capitals = sum(map(str.isupper, written)) >= 2
-    if not capitals and (term.value or len(written) > 4):
+    if not capitals and (term.value or len(written) > 4 or term.lexeme.is_known):
         return
     letters = written.lower().replace(".", "").replace("&", "")
     for first in other.terms:
@@ -100,7 +105,7 @@ def _spelled_out(term: Term, own: Sentence, other: Sentence) -> Iterator[Run]:
                     rest = rest[1:]
                 elif last.is_content or last.kind == MARK:
                     rest = "?"
-            if not rest and last is not first and (capitals or not term.lexeme.is_known):
+            if not rest and last is not first:
                 yield tuple(other.terms[first.index : last.index + 1])
             if rest in ("", "?"):
                 break
@@ -114,6 +119,8 @@ def _spoken(term: Term) -> str:
 def _match_set_phrases(alignment: Alignment) -> None:
     """Match "step down" with "resign", and "log in" with "sign out"."""
     phrases_a, phrases_b = (list(_set_phrases(alignment, own)) for own, _ in alignment.sides)
+    if not (phrases_a or phrases_b):
+        return
     words_a, words_b = (
         [(term,) for term in own.terms if term.kind == CONTENT] for own, _ in alignment.sides
     )
@@ -121,10 +128,10 @@ def _match_set_phrases(alignment: Alignment) -> None:
     pairs += [(x, y) for x in words_a for y in phrases_b]
     candidates = []
     for x, y in pairs:
-        likeness = max(alignment.similarity[p.index][q.index] for p in x for q in y)
+        likeness = alignment.likeness(x, y)
         if likeness < _LOOKUP_SIMILARITY or not _is_closed(alignment, x, y):
             continue
-        if relation := relation_between(_words(x), _words(y)):
+        if relation := sure_relation(_words(x), _words(y)):
             least = 0.9 if relation.name == "synonym" else 1
             if relation.name in _PHRASE_RELATIONS and relation.trust >= least:
                 candidates.append((len(x + y) + likeness, x, y, relation))
@@ -147,14 +154,15 @@ def _is_closed(alignment: Alignment, x: Run, y: Run) -> bool:
 def _set_phrases(alignment: Alignment, sentence: Sentence) -> Iterator[Run]:
     """Known phrases that hold a word without a counterpart."""
     terms = sentence.terms
-    other = alignment.b if sentence is alignment.a else alignment.a
-    shared = {term.word for term in other.terms}
+    shared = (alignment.b if sentence is alignment.a else alignment.a).words
+    lone = [term.word not in shared for term in terms]
     for first, second in pairwise(terms):
-        near = terms[first.index : first.index + _LONGEST_PHRASE + 2]
-        if first.kind not in _OPENERS or all(term.word in shared for term in near):
+        reach = slice(first.index, first.index + _LONGEST_PHRASE + 2)
+        if first.kind not in _OPENERS or not any(lone[reach]):
             continue
-        if first.word in shared and second.word in shared and first.kind != CONTENT:
+        if first.kind != CONTENT and not (lone[first.index] or lone[second.index]):
             continue
+        near = terms[reach]
         head, *tail = first.word.split() or [""]
         following = lexeme(head).continuations
         runs: list[Run] = []
@@ -162,10 +170,10 @@ def _set_phrases(alignment: Alignment, sentence: Sentence) -> Iterator[Run]:
             runs += [tuple(near[:size]) for size in range(2, min(len(near), _LONGEST_PHRASE) + 1)]
         # The particle of "turn the light off" comes after the object.
         for particle in near[2:] if first.kind == CONTENT else ():
-            after = sentence.at(particle.index + 1)
-            ends = after is None or after.kind in (MARK, "preposition", "coordinator", "connective")
-            if particle.word in _PARTICLES and particle.word in following and ends:
-                runs.append((first, particle))
+            if particle.word in _PARTICLES and particle.word in following:
+                after = sentence.at(particle.index + 1)
+                if after is None or after.kind in _AFTER_PARTICLE:
+                    runs.append((first, particle))
         for run in runs:
             if any(t.word not in shared for t in run) and lexeme(_words(run)).is_known:
                 yield run

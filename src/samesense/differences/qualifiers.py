@@ -15,6 +15,9 @@ _HEDGES = ("may", "might")
 def find_qualifiers(alignment: Alignment) -> Iterator[Finding]:
     """These are details, not conflicts, but never trivial ones."""
     for own, other in alignment.sides:
+        # A word left over on the other side may be saying the same thing.
+        if any(other.weight(t) >= 0.4 for t in alignment.unmatched(other)):
+            continue
         for term in alignment.unmatched(own):
             if term in alignment.cancelled or term.kind == "determiner":
                 continue
@@ -25,9 +28,7 @@ def find_qualifiers(alignment: Alignment) -> Iterator[Finding]:
 def _strength(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -> float:
     before = own.at(term.index - 1)
     after = next((t for t in own.terms[term.index + 1 : term.index + 4] if t.is_content), None)
-    # A word left over on the other side may be saying the same thing.
-    unanswered = not any(other.weight(t) >= 0.4 for t in alignment.unmatched(other))
-    if not (after and unanswered):
+    if not after:
         return 0
     if term.key == "per" and before and before.value and not alignment.match_of(after):
         return 0.8 * alignment.agrees(before)

@@ -44,8 +44,8 @@ def _is_otherwise_copied(alignment: Alignment, replaced: Match) -> bool:
 def _changed(alignment: Alignment, own: Sentence, other: Sentence) -> list[Term]:
     return [
         term
-        for term in own.terms
+        for term, weight in own.weighted
         if term.kind == CONTENT
-        and own.weight(term) == 1
+        and weight == 1
         and not (alignment.agrees(term) or term in alignment.cancelled or term.key in other.keys)
     ]

@@ -31,8 +31,9 @@ def find_roles(alignment: Alignment) -> Iterator[Finding]:
     settled: list[Frame] = []
     found = list(find_reversed_frames(alignment, settled))
     for x, y in combinations(_blocks(alignment), 2):
-        straddles = any(_straddles(frame, x, y) for frame in settled)
-        if y.b[0].index < x.b[0].index and not straddles and (finding := _swap(alignment, x, y)):
+        if y.b[0].index >= x.b[0].index or any(_straddles(frame, x, y) for frame in settled):
+            continue
+        if finding := _swap(alignment, x, y):
             found.append(finding)
     found += [*find_exchanged_prepositions(alignment), *find_changed_agents(alignment)]
     # One exchange shows in many ways, and the surest view is enough.

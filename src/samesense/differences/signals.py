@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from samesense.differences.alignment import Alignment, Finding
-from samesense.differences.details import covered, found_share
+from samesense.differences.details import found_share
 from samesense.differences.replacement import replacement_signals
 from samesense.results import KINDS
 from samesense.text.analysis import Sentence
@@ -18,9 +18,9 @@ _FIRM = 0.75
 
 def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, float]:
     """Names that begin a_ or b_ describe one text. The others don't depend on the texts' order."""
-    signals = {
-        kind: max((f.strength for f in findings if f.kind == kind), default=0) for kind in KINDS
-    }
+    signals: dict[str, float] = dict.fromkeys(KINDS, 0)
+    for finding in findings:
+        signals[finding.kind] = max(finding.strength, signals[finding.kind])
     strongest = max(signals.values())
     claimed = {term for finding in findings for term in finding.a + finding.b}
     sides = [_side(alignment, own, other, claimed) for own, other in alignment.sides]
@@ -70,13 +70,10 @@ def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, f
 def _side(
     alignment: Alignment, own: Sentence, other: Sentence, claimed: set[Term]
 ) -> dict[str, float]:
-    found, total = covered(alignment, own, other)
-    lacking = [
-        (t, own.weight(t) * (1 - found_share(alignment, t, other)))
-        for t in own.terms
-        if own.weight(t)
-    ]
-    lacking = [(term, amount) for term, amount in lacking if amount]
+    shares = [(t, weight, found_share(alignment, t, other)) for t, weight in own.weighted]
+    found = sum([weight * share for _, weight, share in shares])
+    total = sum([weight for _, weight, _ in shares])
+    lacking = [(term, weight * (1 - share)) for term, weight, share in shares if share != 1]
     alone = [(term, amount) for term, amount in lacking if not alignment.match_of(term)]
     particular = (
         amount
@@ -86,7 +83,7 @@ def _side(
     )
     operators = (amount for term, amount in alone if term.kind != CONTENT and not term.value)
     return {
-        "covered": found / total if total else float(not any(map(other.weight, other.terms))),
+        "covered": found / total if total else float(not other.weighted),
         "size": math.log1p(total),
         "missing": min(total - found, _PLENTY),
         "alone": min(sum(amount for _, amount in alone), _PLENTY),

@@ -3,7 +3,7 @@
 import re
 
 from samesense.differences.alignment import Alignment
-from samesense.lexicon.relations import Relation, relation_between
+from samesense.lexicon.relations import Relation, relation_between, sure_relation
 from samesense.lexicon.spelling import name_skeleton, transliterated
 from samesense.lexicon.word_lists import operator_clashes, poles, synonym_groups
 from samesense.text.terms import Term
@@ -34,15 +34,13 @@ def content_relation(alignment: Alignment, x: Term, y: Term) -> Relation | None:
         return Relation("spelling")
     if _IDENTIFIER.match(x.text) and _IDENTIFIER.match(y.text):
         return None
-    relation = relation_between(x.word, y.word)
-    if min(alignment.a.name_evidence(x), alignment.b.name_evidence(y)) < 0.8:
-        return relation
+    if alignment.a.name_evidence(x) < 0.8 or alignment.b.name_evidence(y) < 0.8:
+        return relation_between(x.word, y.word)
     # Between names, a letter's difference is no slip, and a dictionary meaning no guide.
     if len(x.word) > 3 and name_skeleton(x.word) == name_skeleton(y.word):
         return Relation("spelling", 0.9)
-    if relation and relation.trust >= 0.9 and relation.name not in ("contrast", "opposite"):
-        return relation
-    return None
+    relation = sure_relation(x.word, y.word)
+    return relation if relation and relation.name not in ("contrast", "opposite") else None
 
 
 def mixed_relation(x: Term, y: Term) -> Relation | None:
@@ -51,8 +49,7 @@ def mixed_relation(x: Term, y: Term) -> Relation | None:
         return Relation("spelling")
     if re.sub(r"[\d ]", "", x.word) == re.sub(r"[\d ]", "", y.word):
         return Relation("similar", 0.6)
-    relation = relation_between(x.word, y.word)
-    return relation if relation and relation.trust >= 0.9 else None
+    return sure_relation(x.word, y.word)
 
 
 def grammar_relation(x: Term, y: Term) -> Relation | None:

@@ -11,8 +11,10 @@ class lazy(Generic[_Value]):
 
     def __init__(self, compute: Callable[[Any], _Value]) -> None:
         self._compute = compute
-        self.__doc__ = compute.__doc__
+        self._name, self.__doc__ = compute.__name__, compute.__doc__
 
     def __get__(self, owner: object, _: type | None = None) -> _Value:
-        value = vars(owner)[self._compute.__name__] = self._compute(owner)
+        value = self._compute(owner)
+        # This works on a frozen owner, and unlike vars() it makes no dictionary for it.
+        object.__setattr__(owner, self._name, value)
         return value

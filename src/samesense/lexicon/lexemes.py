@@ -1,8 +1,9 @@
 """All that is known about one word or phrase, looked up once and only when asked for."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import Any, TypeVar
 
 from samesense.lexicon import word_lists, wordnet
 from samesense.lexicon.lazy import lazy
@@ -14,6 +15,8 @@ from samesense.lexicon.wordnet_tables import lines
 _COMMON_SENSES = 3
 _MOST_PHRASES = 1 << 12
 _CACHED_WORDS = 1 << 15
+_NOTHING: frozenset[Any] = frozenset()
+_Item = TypeVar("_Item")
 
 
 class Lexeme:
@@ -28,7 +31,7 @@ class Lexeme:
             forms = [" ".join([base, *middle, last]) for base in lexeme(first).bases]
             forms += [" ".join([first, *middle, base]) for base in lexeme(last).bases]
             return frozenset(forms)
-        forms = [self.word, *(f for f in wordnet.base_forms(self.word) if len(f) > 1)]
+        forms = [self.word, *[f for f in wordnet.base_forms(self.word) if len(f) > 1]]
         # An unknown word may be a plural, though "https" isn't.
         if len(forms) == 1 and len(self.word) > 3 and set(self.word) & set("aeiouy"):
             forms.append(self.word.removesuffix("s"))
@@ -83,13 +86,14 @@ class Lexeme:
     @lazy
     def is_proper(self) -> bool:
         """Whether WordNet has it chiefly as a name: Paris, French."""
-        named = [sense.name[0].isupper() for sense in self.senses]
-        return bool(named) and (all(named) or (named[0] and self.usage[NOUN] > 0.9))
+        if not (self.senses and self.senses[0].name[0].isupper()):
+            return False
+        return all(sense.name[0].isupper() for sense in self.senses) or self.usage[NOUN] > 0.9
 
     @lazy
     def derived(self) -> frozenset[str]:
         """Its bases, and the words of other classes with the same root: decide, decision."""
-        relatives = (r for s in self.common_senses for r in (*s.derivations, *s.pertainyms))
+        relatives = [r for s in self.common_senses for r in s.derivations + s.pertainyms]
         return self.bases | {relative.name.lower().replace("_", " ") for relative in relatives}
 
     @lazy
@@ -110,8 +114,8 @@ class Lexeme:
 
     @lazy
     def opposed_clusters(self) -> frozenset[Synset]:
-        lemmas = (lemma for head in self.clusters if head.pos != NOUN for lemma in head.lemmas)
-        return frozenset(antonym.synset for lemma in lemmas for antonym in lemma.antonyms)
+        heads = (head for head in self.clusters if head.pos != NOUN)
+        return frozenset(opposite for head in heads for opposite in head.opposites)
 
     @lazy
     def parents(self) -> frozenset[Synset]:
@@ -135,23 +139,32 @@ class Lexeme:
     def poles(self) -> frozenset[int]:
         table = word_lists.poles()
         # "Slowly" points the way that "slow" does.
-        adjective = table.get(self.word.removesuffix("ly"), frozenset())
-        return self._groups(table) | adjective
+        adjective = table.get(self.word.removesuffix("ly"))
+        return self._groups(table) | adjective if adjective else self._groups(table)
 
     @lazy
     def continuations(self) -> frozenset[str]:
         """The words that follow it in known phrases."""
-        found: set[str] = set()
-        for base in self.bases:
-            found |= word_lists.listed_phrases().get(base, frozenset())
-            found |= _wordnet_continuations(base)
-        return frozenset(found)
+        return _union(map(_continuations, self.bases))
 
     def is_in(self, word_class: str) -> bool:
         return not self.bases.isdisjoint(word_lists.word_class(word_class))
 
+    def opens_one_in(self, word_class: str, following: str) -> bool:
+        """Whether this word and those that follow make a phrase of the class."""
+        may_open = not self.bases.isdisjoint(word_lists.phrase_openers(word_class))
+        return may_open and lexeme(f"{self.word} {following}").is_in(word_class)
+
     def _groups(self, table: word_lists.Groups) -> frozenset[int]:
-        return frozenset(number for base in self.bases for number in table.get(base, ()))
+        return _union(map(table.get, self.bases))
+
+
+def _union(sets: Iterable[frozenset[_Item] | None]) -> frozenset[_Item]:
+    """Most words have one set or none, which is then shared rather than copied."""
+    found: frozenset[_Item] = _NOTHING
+    for each in filter(None, sets):
+        found = found | each if found else each
+    return found
 
 
 @lru_cache(_CACHED_WORDS)
@@ -168,9 +181,12 @@ def _in_wordnet(form: str) -> bool:
 
 
 @lru_cache(_CACHED_WORDS)
-def _wordnet_continuations(word: str) -> frozenset[str]:
+def _continuations(word: str) -> frozenset[str]:
     words = lines("words")
     # "`" sorts just after "_".
     start = bisect_left(words, f"{word}_")
     stop = bisect_left(words, f"{word}`", start, min(len(words), start + _MOST_PHRASES))
-    return frozenset(words[place].split("_")[1] for place in range(start, stop))
+    listed = word_lists.listed_phrases().get(word, _NOTHING)
+    if start == stop:
+        return listed
+    return listed.union([phrase.split("_")[1] for phrase in words[start:stop]])

@@ -20,6 +20,7 @@ class Relation(NamedTuple):
 
 
 _NEGATING_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis", "de", "anti", "mis", "a")
+_NEGATING_SUFFIXES = ("less", "free")
 _OPPOSED_PREFIXES = (
     *(("in", "ex"), ("im", "ex"), ("in", "out"), ("in", "de"), ("en", "de"), ("en", "dis")),
     *(
@@ -39,22 +40,44 @@ _OPPOSED_PREFIXES = (
         ("east", "west"),
     ),
 )
+_ANY_OPPOSED_PREFIX = tuple({prefix for pair in _OPPOSED_PREFIXES for prefix in pair})
 # Words that differ only before one of these name different things: cardiologist, dermatologist.
-_KIND_SUFFIXES = """ologist ology iatrist itis ectomy oscopy otomy oma emia pathy cillin mycin
+_KIND_SUFFIXES = tuple(
+    """ologist ology iatrist itis ectomy oscopy otomy oma emia pathy cillin mycin
     statin pril olol azole sartan azepam oxetine berry ball phobia""".split()
+)
 # Siblings under a parent this close to WordNet's root have little in common.
 _MIN_PARENT_DEPTH = 4
+_SURE = 0.9
 
 
 @lru_cache(1 << 16)
 def relation_between(word_a: str, word_b: str) -> Relation | None:
     """What `word_b` is to `word_a`. Both are as `lexeme` takes them."""
     a, b = lexeme(word_a), lexeme(word_b)
-    if american(word_a) == american(word_b):
+    if (close := _close_relation(a, b)) or _is_unknown_phrase(a, b):
+        return close
+    return _by_far_senses(a, b) or _by_likeness(a, b)
+
+
+@lru_cache(1 << 16)
+def sure_relation(word_a: str, word_b: str) -> Relation | None:
+    """`relation_between` if its trust is 0.9 or more. That takes far fewer look-ups."""
+    relation = _close_relation(lexeme(word_a), lexeme(word_b))
+    return relation if relation and relation.trust >= _SURE else None
+
+
+def _close_relation(a: Lexeme, b: Lexeme) -> Relation | None:
+    """Every relation that can be sure is found here."""
+    if american(a.word) == american(b.word):
         return Relation("spelling")
-    if " " in word_a + word_b and not (a.is_known and b.is_known):
+    if _is_unknown_phrase(a, b):
         return None
-    return _by_form(a, b) or _by_lists(a, b) or _by_wordnet(a, b) or _by_likeness(a, b)
+    return _by_form(a, b) or _by_lists(a, b) or _by_near_senses(a, b)
+
+
+def _is_unknown_phrase(a: Lexeme, b: Lexeme) -> bool:
+    return " " in a.word + b.word and not (a.is_known and b.is_known)
 
 
 def _by_form(a: Lexeme, b: Lexeme) -> Relation | None:
@@ -64,6 +87,8 @@ def _by_form(a: Lexeme, b: Lexeme) -> Relation | None:
         return Relation("synonym")
     if found := _negated(a, b) or _negated(b, a):
         return found
+    if not (a.word.startswith(_ANY_OPPOSED_PREFIX) and b.word.startswith(_ANY_OPPOSED_PREFIX)):
+        return None
     for x, y in ((a, b), (b, a)):
         for first, second in _OPPOSED_PREFIXES:
             if x.word.startswith(first) and y.word.startswith(second):
@@ -76,9 +101,10 @@ def _by_form(a: Lexeme, b: Lexeme) -> Relation | None:
 def _negated(plain: Lexeme, marked: Lexeme) -> Relation | None:
     """Whether `marked` is `plain` with a negating affix."""
     word = marked.word
-    if marked.is_in("unprefixed"):
+    affixed = word.startswith(_NEGATING_PREFIXES) or word.endswith(_NEGATING_SUFFIXES)
+    if not affixed or marked.is_in("unprefixed"):
         return None
-    for suffix in ("less", "free"):
+    for suffix in _NEGATING_SUFFIXES:
         stem = word.removesuffix(suffix)
         if stem != word and (stem in plain.derived or plain.word in (f"{stem}ful", f"{stem}ed")):
             return Relation("opposite", manner="negated")
@@ -111,7 +137,7 @@ def _by_lists(a: Lexeme, b: Lexeme) -> Relation | None:
     return None
 
 
-def _by_wordnet(a: Lexeme, b: Lexeme) -> Relation | None:
+def _by_near_senses(a: Lexeme, b: Lexeme) -> Relation | None:
     if a.antonyms & b.bases or b.antonyms & a.bases:
         return Relation("opposite")
     if shared := a.common_meanings & b.common_meanings:
@@ -120,6 +146,10 @@ def _by_wordnet(a: Lexeme, b: Lexeme) -> Relation | None:
         return Relation("synonym", 0.9 if chief or all(s.pos != VERB for s in shared) else 0.7)
     if a.derived & b.bases or b.derived & a.bases:
         return Relation("derivation")
+    return None
+
+
+def _by_far_senses(a: Lexeme, b: Lexeme) -> Relation | None:
     if a.meanings & b.common_meanings or a.common_meanings & b.meanings:
         return Relation("synonym", 0.7)
     if a.antonyms & b.derived or b.antonyms & a.derived:
@@ -139,7 +169,8 @@ def _by_wordnet(a: Lexeme, b: Lexeme) -> Relation | None:
 
 def _by_likeness(a: Lexeme, b: Lexeme) -> Relation | None:
     shorter = min(len(a.word), len(b.word))
-    if any(a.word.endswith(s) and b.word.endswith(s) for s in _KIND_SUFFIXES):
+    suffixes = _KIND_SUFFIXES if a.word.endswith(_KIND_SUFFIXES) else ()
+    if any(a.word.endswith(s) and b.word.endswith(s) for s in suffixes):
         return Relation("contrast", 0.8)
     if a.is_known != b.is_known and shorter > 3 and OSA.distance(a.word, b.word) == 1:
         return Relation("spelling", 0.7)

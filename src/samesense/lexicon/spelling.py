@@ -19,6 +19,8 @@ _RULES = [
         (r"ae(?=m|d|sth|c|ol)|(?<!\w)oe(?=[sd])|(?<=rh)oe|(?<=f)oe(?=t)|(?<=pn)oe", "e"),
     )
 ]
+# Each rule needs one of these, and most words have none.
+_HINT = re.compile("our|is|ys|[tb]re|ence|ll|ue|[ao]e")
 _WORDS = dict(
     pair.split(":")
     for pair in """grey:gray tyre:tire tyres:tires cheque:check cheques:checks programme:program
@@ -58,6 +60,6 @@ def american(word: str) -> str:
     """A lower-case word's American spelling. It may mangle a word that has only one spelling."""
     if word in _WORDS:
         return _WORDS[word]
-    for pattern, replacement in _RULES:
+    for pattern, replacement in _RULES if _HINT.search(word) else ():
         word = pattern.sub(replacement, word)
     return word

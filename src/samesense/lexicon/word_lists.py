@@ -45,6 +45,12 @@ def word_class(name: str) -> frozenset[str]:
 
 
 @cache
+def phrase_openers(name: str) -> frozenset[str]:
+    """The first words of a class's phrases."""
+    return frozenset(entry.split()[0] for entry in word_class(name) if " " in entry)
+
+
+@cache
 def synonym_groups() -> Groups:
     return _numbered(enumerate(_lines("synonyms")))
 

@@ -7,28 +7,19 @@
 Look-ups ignore case, and a phrase may be written with spaces or underscores.
 """
 
-from bisect import bisect_left
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from samesense.lexicon.lazy import lazy
-from samesense.lexicon.wordnet_tables import lines, numbers, rows
-
-NOUN, VERB, ADJECTIVE, ADVERB = PARTS_OF_SPEECH = ("n", "v", "a", "r")
-
-# Morphy's rules of detachment, as suffix:replacement.
-_DETACHMENTS = {
-    pos: [rule.split(":") for rule in rules.split()]
-    for pos, rules in {
-        NOUN: "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
-        VERB: "s: ies:y es:e es: ed:e ed: ing:e ing:",
-        ADJECTIVE: "er: est: er:e est:e",
-        ADVERB: "",
-    }.items()
-}
-_CACHED_WORDS = 1 << 16
+from samesense.lexicon.wordnet_index import ADJECTIVE as ADJECTIVE
+from samesense.lexicon.wordnet_index import ADVERB as ADVERB
+from samesense.lexicon.wordnet_index import CACHED_WORDS, entries, parts_of_speech, synset_numbers
+from samesense.lexicon.wordnet_index import NOUN as NOUN
+from samesense.lexicon.wordnet_index import PARTS_OF_SPEECH as PARTS_OF_SPEECH
+from samesense.lexicon.wordnet_index import VERB as VERB
+from samesense.lexicon.wordnet_tables import first_rows, lines, numbers, rows, small_numbers
 
 
 @dataclass(frozen=True, order=True, repr=False)
@@ -37,10 +28,10 @@ class Synset:
 
     index: int
 
-    @lazy
+    @property
     def pos(self) -> str:
         """One of `PARTS_OF_SPEECH`. Satellites are adjectives."""
-        return ADJECTIVE if self.is_satellite else lines("synset_type")[self.index]
+        return parts_of_speech()[self.index]
 
     @property
     def is_satellite(self) -> bool:
@@ -78,11 +69,11 @@ class Synset:
         words, ids = lines("gloss_vocabulary"), numbers("gloss_word")
         return frozenset(words[ids[row]] for row in rows("gloss", self.index))
 
-    @lazy
+    @property
     def hypernyms(self) -> tuple["Synset", ...]:
         return self._related("@")
 
-    @lazy
+    @property
     def instance_hypernyms(self) -> tuple["Synset", ...]:
         return self._related("@i")
 
@@ -118,7 +109,13 @@ class Synset:
     @property
     def holonyms(self) -> tuple["Synset", ...]:
         """What it is a member, part or substance of."""
-        return self._related("#m", "#p", "#s")
+        found = sorted(row for symbol in ("#m", "#p", "#s") for row in self._pointers(symbol, 0))
+        return tuple(map(_target, found))
+
+    @property
+    def opposites(self) -> tuple["Synset", ...]:
+        """The meanings of its lemmas' antonyms."""
+        return tuple(map(_target, self._pointers("!")))
 
     @property
     def entailments(self) -> tuple["Synset", ...]:
@@ -147,18 +144,17 @@ class Synset:
         above = [parent for parent in self.parents if self not in parent.ancestors]
         return max((parent.max_depth + 1 for parent in above), default=0)
 
-    def _related(self, *symbols: str) -> tuple["Synset", ...]:
-        return tuple(target for target, _ in self._pointers(symbols, source=0))
+    def _related(self, symbol: str) -> tuple["Synset", ...]:
+        return tuple(map(_target, self._pointers(symbol, 0)))
 
-    def _pointers(self, symbols: tuple[str, ...], source: int) -> list[tuple["Synset", int]]:
-        """Targets and their lemma numbers. Lemmas count from 1; 0 is the whole synset."""
-        names, kinds = lines("pointer_symbols"), numbers("pointer_kind")
-        sources = numbers("pointer_from")
-        return [
-            (_synset(numbers("pointer_synset")[row]), numbers("pointer_to")[row])
-            for row in rows("pointer", self.index)
-            if sources[row] == source and names[kinds[row]] in symbols
-        ]
+    def _pointers(self, symbol: str, source: int | None = None) -> list[int]:
+        """Rows of the pointer tables. As a source, lemmas count from 1; 0 is the whole synset."""
+        kinds, kind, starts, sources = _pointer_index(symbol)
+        found, row, stop = [], starts[self.index] - 1, starts[self.index + 1]
+        while (row := kinds.find(kind, row + 1, stop)) >= 0:
+            if source is None or sources[row] == source:
+                found.append(row)
+        return found
 
     def __hash__(self) -> int:
         return self.index
@@ -170,7 +166,7 @@ class Synset:
         return f"<Synset {self.name}>"
 
 
-@dataclass(frozen=True, order=True, repr=False)
+@dataclass(frozen=True, order=True, repr=False, slots=True)
 class Lemma:
     """One word in one meaning."""
 
@@ -184,18 +180,18 @@ class Lemma:
     @property
     def count(self) -> int:
         """How often this sense was tagged in WordNet's concordance."""
-        return numbers("lemma_count")[rows("lemma", self.synset.index)[self.place]]
+        return numbers("lemma_count")[first_rows("lemma")[self.synset.index] + self.place]
 
-    @lazy
+    @property
     def antonyms(self) -> tuple["Lemma", ...]:
         return self._related("!")
 
-    @lazy
+    @property
     def derivations(self) -> tuple["Lemma", ...]:
         """Derivationally related forms."""
         return self._related("+")
 
-    @lazy
+    @property
     def pertainyms(self) -> tuple["Lemma", ...]:
         """An adjective's noun, or an adverb's adjective."""
         return self._related("\\")
@@ -205,25 +201,18 @@ class Lemma:
         return self._related("^")
 
     def _related(self, symbol: str) -> tuple["Lemma", ...]:
-        pointers = self.synset._pointers((symbol,), source=self.place + 1)
-        return tuple(target.lemmas[number - 1] for target, number in pointers)
+        if not (found := self.synset._pointers(symbol, self.place + 1)):
+            return ()
+        return tuple([Lemma(_target(row), numbers("pointer_to")[row] - 1) for row in found])
 
     def __repr__(self) -> str:
         return f"<Lemma {self.synset.name}.{self.name}>"
 
 
-@lru_cache(_CACHED_WORDS)
+@lru_cache(CACHED_WORDS)
 def base_forms(word: str, pos: str | None = None) -> tuple[str, ...]:
     """Every listed form that the word may be an inflection of, itself first."""
-    if pos is None:
-        return tuple(dict.fromkeys(f for each in PARTS_OF_SPEECH for f in base_forms(word, each)))
-    word = word.lower().replace(" ", "_")
-    forms = _exceptions(pos).get(word) or [
-        word.removesuffix(suffix) + ending
-        for suffix, ending in _DETACHMENTS[pos]
-        if word.endswith(suffix)
-    ]
-    return tuple(form for form in dict.fromkeys([word, *forms]) if _listed(form, pos))
+    return tuple(dict.fromkeys([form for form, _ in entries(word, pos)]))
 
 
 def morphy(word: str, pos: str | None = None) -> str | None:
@@ -231,21 +220,13 @@ def morphy(word: str, pos: str | None = None) -> str | None:
     return next(iter(base_forms(word, pos)), None)
 
 
-@lru_cache(_CACHED_WORDS)
+@lru_cache(CACHED_WORDS)
 def senses(word: str, pos: str | None = None) -> tuple[Lemma, ...]:
     """The lemmas of all the word's base forms, each form's commonest sense first."""
-    if pos is None:
-        return tuple(lemma for each in PARTS_OF_SPEECH for lemma in senses(word, each))
-    return tuple(
-        lemma
-        for form in base_forms(word, pos)
-        for meaning in _listed(form, pos)
-        for lemma in meaning.lemmas
-        if lemma.name.lower() == form
-    )
+    return tuple([lemma for entry in entries(word, pos) for lemma in _lemmas(*entry)])
 
 
-@lru_cache(_CACHED_WORDS)
+@lru_cache(CACHED_WORDS)
 def synsets(word: str, pos: str | None = None) -> tuple[Synset, ...]:
     """The synsets of `senses`, in order, each once."""
     return tuple(dict.fromkeys(lemma.synset for lemma in senses(word, pos)))
@@ -290,23 +271,31 @@ def _synset(index: int) -> Synset:
     return Synset(index)
 
 
-@lru_cache(_CACHED_WORDS)
-def _listed(form: str, pos: str) -> tuple[Synset, ...]:
-    """The index entry of exactly this form."""
-    words = lines("words")
-    place = bisect_left(words, form)
-    if place == len(words) or words[place] != form:
-        return ()
-    found = (_synset(numbers("sense_synset")[row]) for row in rows("sense", place))
-    return tuple(meaning for meaning in found if meaning.pos == pos)
+def _target(pointer: int) -> Synset:
+    return _synset(numbers("pointer_synset")[pointer])
+
+
+@cache
+def _pointer_index(symbol: str) -> tuple[bytes, int, Sequence[int], Sequence[int]]:
+    """Each pointer's kind, this symbol's kind, each synset's first pointer, and each source."""
+    kind = lines("pointer_symbols").index(symbol)
+    return small_numbers("pointer_kind"), kind, first_rows("pointer"), numbers("pointer_from")
+
+
+def _listed(form: str, pos: str) -> Iterator[Synset]:
+    return map(_synset, synset_numbers(form).get(pos, ()))
+
+
+@lru_cache(CACHED_WORDS)
+def _lemmas(form: str, pos: str) -> list[Lemma]:
+    return [
+        Lemma(meaning, place)
+        for meaning in _listed(form, pos)
+        for place, name in enumerate(meaning.lemma_names)
+        if name.lower() == form
+    ]
 
 
 def _numbered(form: str, kind: str) -> list[Synset]:
     """In NLTK's names, a satellite ("s") is numbered among satellites only."""
     return [s for s in _listed(form, kind.replace("s", ADJECTIVE)) if kind != "s" or s.is_satellite]
-
-
-@cache
-def _exceptions(pos: str) -> dict[str, list[str]]:
-    table = lines(f"exceptions_{pos}")
-    return {word: forms for word, *forms in (table[row].split() for row in range(len(table)))}

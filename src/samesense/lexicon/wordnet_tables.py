@@ -37,14 +37,21 @@ def numbers(name: str) -> Sequence[int]:
     return _unpacked(name).data
 
 
+@cache
+def small_numbers(name: str) -> bytes:
+    """A table of numbers under 256, in a form that can be searched without a loop."""
+    return _unpacked(name).astype(np.uint8).tobytes()
+
+
 def rows(name: str, owner: int) -> range:
     """Which rows of a table belong to one word or synset."""
-    starts = _starts(name)
+    starts = first_rows(name)
     return range(starts[owner], starts[owner + 1])
 
 
 @cache
-def _starts(name: str) -> Sequence[int]:
+def first_rows(name: str) -> Sequence[int]:
+    """Where each owner's rows begin, and then where the last one's end."""
     return np.concatenate([[0], np.cumsum(_unpacked(f"{name}_per_owner"), dtype=np.int64)]).data
 
 

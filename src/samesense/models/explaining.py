@@ -1,7 +1,6 @@
 """Turning judged texts into an Explanation, with offsets into the caller's own strings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from samesense.differences.alignment import Finding
 from samesense.differences.details import covered, find_details
@@ -18,14 +17,11 @@ from samesense.text.values import Moment
 
 def explain_pair(judge: Judge, a: str, b: str, fingerprint: str) -> Explanation:
     doubt = pair_warning(a, b)
-    blank = Explanation(
-        0.0, "unknown", (), (), 0.0, 0.0, (doubt,) if doubt else (), a, b, fingerprint
-    )
     if doubt and doubt.code == "blank":
-        return blank
+        return Explanation(0.0, "unknown", (), (), 0.0, 0.0, (doubt,), a, b, fingerprint)
     score, outcome = judge_texts(judge, a, b)
     if doubt and whole(a).text != whole(b).text:
-        return replace(blank, score=score)
+        return Explanation(score, "unknown", (), (), 0.0, 0.0, (doubt,), a, b, fingerprint)
     conflicts = [
         _difference(part, finding)
         for part in outcome.parts
@@ -34,8 +30,7 @@ def explain_pair(judge: Judge, a: str, b: str, fingerprint: str) -> Explanation:
     details = (
         [] if DETAIL in judge.options.ignore else list(_details(outcome, judge.options.ignore))
     )
-    return replace(
-        blank,
+    return Explanation(
         score=score,
         verdict=outcome.verdict,
         links=tuple(sorted(_links(outcome), key=lambda link: (link.a.start, link.b.start))),
@@ -43,6 +38,9 @@ def explain_pair(judge: Judge, a: str, b: str, fingerprint: str) -> Explanation:
         a_covered=_covered(outcome, 0),
         b_covered=_covered(outcome, 1),
         warnings=tuple(_ambiguous_dates(outcome)),
+        a=a,
+        b=b,
+        fingerprint=fingerprint,
     )
 
 

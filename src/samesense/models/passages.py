@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
+from samesense.lexicon.lazy import lazy
 from samesense.results import Span
 from samesense.search.sentence_pairing import Pairing
 from samesense.text.analysis import analysed
@@ -18,12 +18,12 @@ class Passage:
     start: int
     end: int
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         """Normalised."""
         return normalise(self.source[self.start : self.end])
 
-    @cached_property
+    @lazy
     def _origins(self) -> list[tuple[int, int]] | None:
         written = self.source[self.start : self.end]
         return None if written == self.text else source_spans(written)

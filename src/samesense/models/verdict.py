@@ -86,8 +86,12 @@ def rules_out_same(signals: Mapping[str, float]) -> bool:
 
 def exchanged(signals: Mapping[str, float]) -> dict[str, float]:
     """The signals of the same pair in the other order."""
-    other = {"a": "b", "b": "a"}
-    return {"_".join(other.get(w, w) for w in name.split("_")): v for name, v in signals.items()}
+    return {_exchanged_name(name): value for name, value in signals.items()}
+
+
+@cache
+def _exchanged_name(name: str) -> str:
+    return "_".join({"a": "b", "b": "a"}.get(word, word) for word in name.split("_"))
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,7 @@ class VerdictModel:
 
     def chance(self, head: str, signals: Mapping[str, float]) -> float:
         weights = self.weights[head]
-        total = sum(weight * signals.get(name, 0.0) for name, weight in weights.items())
+        total = sum([weight * signals.get(name, 0.0) for name, weight in weights.items()])
         return (1 + math.tanh((total + weights["bias"]) / 2)) / 2
 
     def rule(self, evidence: Evidence) -> Ruling:

@@ -21,7 +21,8 @@ class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         self.terms = terms_of(text)
-        self.keys = frozenset(term.key for term in self.terms)
+        self.words = frozenset([term.word for term in self.terms])
+        self.keys = frozenset([term.key for term in self.terms])
         self._has_content = any(term.is_content for term in self.terms)
 
     def at(self, index: int) -> Term | None:
@@ -30,6 +31,11 @@ class Sentence:
     def weight(self, term: Term) -> float:
         """How much of the sentence's content a term is: 1 for a full word, 0 for "the"."""
         return self._weights[term.index]
+
+    @lazy
+    def weighted(self) -> list[tuple[Term, float]]:
+        """The terms that have any weight, each with it."""
+        return [each for each in zip(self.terms, self._weights, strict=True) if each[1]]
 
     @lazy
     def _weights(self) -> list[float]:
@@ -153,8 +159,9 @@ class Sentence:
     @lazy
     def _is_title_case(self) -> bool:
         words = [term for term in self.terms[1:] if term.kind == CONTENT]
-        common = [t for t in words if t.lexeme.is_known and not t.lexeme.is_proper]
-        return len(common) > 2 and not any(term.text.islower() for term in words)
+        if any(term.text.islower() for term in words):
+            return False
+        return sum(t.lexeme.is_known and not t.lexeme.is_proper for t in words) > 2
 
 
 @lru_cache(1 << 12)

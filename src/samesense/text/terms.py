@@ -1,9 +1,10 @@
 """Cutting a sentence into terms: words, fixed phrases, values and punctuation marks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 
 from samesense.lexicon.lexemes import Lexeme, lexeme
 from samesense.lexicon.spelling import unaccented
@@ -40,14 +41,12 @@ class Term:
     key: str = ""
     value: Value | None = None
     index: int = 0
+    # Whether its kind is CONTENT or VALUE. It is asked too often to be a property.
+    is_content: bool = True
 
     @property
     def lexeme(self) -> Lexeme:
         return lexeme(self.word)
-
-    @property
-    def is_content(self) -> bool:
-        return self.kind in (CONTENT, VALUE)
 
 
 def terms_of(text: str) -> list[Term]:
@@ -63,44 +62,55 @@ def terms_of(text: str) -> list[Term]:
         word = unaccented(written).replace("-", " ")
         terms.append(Term(value.start, value.end, written, word, VALUE, word, value))
         rest = rest[: value.start] + "\0" * len(written) + rest[value.end :]
-    terms += (term for token in _TOKEN.finditer(rest) for term in _split(token))
-    terms = list(_with_phrases(sorted(terms, key=lambda term: term.start)))
+    for token in _TOKEN.finditer(rest):
+        start = token.start()
+        for written, word in _split(token.group()):
+            terms.append(Term(start, start + len(written), written, word))
+            start += len(written)
+    terms = list(_with_phrases(sorted(terms, key=attrgetter("start"))))
     for index, term in enumerate(terms):
         term.index = index
         if term.kind == CONTENT:
             _classify(term, terms)
+            term.is_content = term.kind == CONTENT
     return terms
 
 
-def _split(token: re.Match[str]) -> Iterator[Term]:
-    written, start = token.group(), token.start()
+@lru_cache(1 << 14)
+def _split(written: str) -> tuple[tuple[str, str], ...]:
+    """A token's one or two parts, each as written and as a word."""
     parts = _CONTRACTION.fullmatch(written.lower()) if len(written) > 1 else None
     if not parts or written in ("IM", "CA") or len(written) != len(written.lower()):
         word = unaccented(written)
-        yield Term(
-            start, token.end(), written, re.sub("[.-]", "", word) if word[0].isalpha() else word
-        )
-        return
+        if word[0].isalpha():
+            word = word.replace(".", "").replace("-", "")
+        return ((written, word),)
     stem, ending = (part for part in parts.groups() if part)
     cut = len(stem)
     word = _CLIPPED.get(stem, stem) if ending[0] == "n" else unaccented(stem)
-    yield Term(start, start + cut, written[:cut], word)
     ending = "not" if ending[0] == "n" else "'" + ending.lstrip("'")
     ending = "is" if ending == "'s" and stem in _BEFORE_IS else ending
-    yield Term(start + cut, token.end(), written[cut:], ending)
+    return (written[:cut], word), (written[cut:], ending)
 
 
 @cache
-def _phrase_openers() -> frozenset[str]:
-    return frozenset(entry.split()[0] for entry in grammar() if " " in entry)
+def _phrase_openings() -> Mapping[str, set[str]]:
+    """The second words of the grammar's phrases, by their first."""
+    found: dict[str, set[str]] = {}
+    for first, second, *_ in (entry.split() for entry in grammar() if " " in entry):
+        found.setdefault(first, set()).add(second)
+    return found
 
 
 def _with_phrases(terms: list[Term]) -> Iterator[Term]:
-    index = 0
+    index, openings = 0, _phrase_openings()
     while index < len(terms):
-        size = _phrase_length(terms, index) if terms[index].word in _phrase_openers() else 1
-        first, run = terms[index], terms[index : index + size]
+        first = terms[index]
+        seconds = openings.get(first.word) if index + 1 < len(terms) else None
+        opens = seconds and terms[index + 1].word.partition(" ")[0] in seconds
+        size = _phrase_length(terms, index) if opens else 1
         if size > 1:
+            run = terms[index : index + size]
             text, word = (" ".join(getattr(t, field) for t in run) for field in ("text", "word"))
             first = Term(first.start, run[-1].end, text, word)
         yield first

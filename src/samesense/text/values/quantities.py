@@ -13,7 +13,7 @@ from samesense.text.values.numbers import (
     read_number,
     with_added_part,
 )
-from samesense.text.values.scan import Scan
+from samesense.text.values.scan import Scan, any_of
 from samesense.text.values.units import NO_UNIT, Unit, read_unit, units_named
 from samesense.text.values.value import Agreement, Value
 
@@ -35,7 +35,10 @@ _SOFT = {*_WORDS, "one", "first", "second", "half", "zero"} - {
 }
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "mil": 1e6, "b": 1e9, "t": 1e12}
 
-_START = re.compile(r"(?<![\d.])\.?\d|(?<=[^\W\d]\.)\d|[¼-¾⅓-⅞]|(?<![^\W\d_])[a-z]+(?![^\W\d_])")
+_START = re.compile(
+    r"(?<![\d.])\.?\d|(?<=[^\W\d]\.)\d|[¼-¾⅓-⅞]"
+    rf"|(?<![^\W\d_]){any_of({*OPENERS, *_WORDS})}(?![^\W\d_])"
+)
 _CURRENCY = re.compile(r"(?:\b(?:us|ca?|au?|nz|hk))?[$€£¥₹₽₩₿] ?-?\Z|\b(?:[a-z]{3}|rs\.?) ?\Z")
 _SIGN = re.compile(r"(?:(?<![^ (=:\[])[-–]|\b(?:minus|negative) )\Z")
 _BELOW_ZERO = re.compile(r" below (?:zero|freezing)\b")
@@ -131,8 +134,6 @@ def find_quantities(scan: Scan) -> Iterator[Quantity]:
     position = 0
     while opening := _START.search(scan.lower, position):
         word, position = opening.group(), opening.end()
-        if word[0].isalpha() and word not in OPENERS and word not in _WORDS:
-            continue
         floor = found[-1].end if found else 0
         if quantity := read_quantity(scan, opening.start(), word, floor):
             position = quantity.end

@@ -20,7 +20,7 @@ class Scan:
     def __init__(self, text: str) -> None:
         self.text = text
         # Only ASCII is lowered, since lowering other letters can change a text's length.
-        self.lower = text.translate(_LOWER)
+        self.lower = text.lower() if text.isascii() else text.translate(_LOWER)
         self.has_digits = any(map(str.isdigit, text))
 
     def take(self, start: int, end: int) -> bool:
