@@ -51,6 +51,8 @@ class Model(ABC):
     #: Whether a non-blank text scores exactly 5 against itself.
     identical_is_five: bool = True
     _batch_pairs = 256
+    # Whether `_read` on a CPU gains nothing from batches, and releases the interpreter's lock.
+    _reads_pair_by_pair = False
 
     def __init__(self, saved: SavedModel, name: str) -> None:
         self._saved = saved
@@ -164,7 +166,11 @@ class Model(ABC):
             verdicts = VerdictModel.from_settings(self._saved.settings)
         except (LookupError, TypeError, ValueError) as error:
             raise ModelError(f"The model {self.name} has a damaged verdict: {error!r}.") from error
-        return Judge(self._read, verdicts, options, identical_is_five=self.identical_is_five)
+        singly = self._reads_pair_by_pair and self._compute.device == "cpu"
+        readers = self._compute.thread_count() if singly else 0
+        return Judge(
+            self._read, verdicts, options, identical_is_five=self.identical_is_five, readers=readers
+        )
 
     def _explain_with(self, judge: "Judge", pairs: Sequence[Pair]) -> list[Explanation]:
         from samesense.models.explaining import explain_pair

@@ -1,6 +1,7 @@
 """Judging pairs of sentences with a model, under the caller's options."""
 
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -40,8 +41,11 @@ class Judge:
         options: VerdictOptions,
         *,
         identical_is_five: bool,
+        readers: int = 0,
     ) -> None:
+        """With `readers`, that many threads read ahead a pair each; without, one reads chunks."""
         self._read, self._identical_is_five = read, identical_is_five
+        self._readers = readers
         self.verdicts, self.options = verdicts, options
         self._readings: dict[Pair, Reading] = {}
 
@@ -65,11 +69,20 @@ class Judge:
         if len(pairs) <= _CHUNK_PAIRS:
             yield from read(pairs)
             return
-        chunks = (pairs[i : i + _CHUNK_PAIRS] for i in range(0, len(pairs), _CHUNK_PAIRS))
-        # A thread per call, since one that was kept wouldn't survive a fork.
-        with ThreadPoolExecutor(1) as reader:
-            for chunk in reader.map(read, chunks):
-                yield from chunk
+        size = 1 if self._readers else _CHUNK_PAIRS
+        # A pool per call, since one that was kept would have no threads after a fork.
+        pool = ThreadPoolExecutor(self._readers or 1)
+        try:
+            jobs = [pool.submit(read, pairs[i : i + size]) for i in range(0, len(pairs), size)]
+            for job in jobs:
+                for pair in job.result():
+                    yield pair
+                    if not jobs[-1].done():
+                        # A reader needs the interpreter's lock for a moment between pairs, and
+                        # its core idles until it gets it.
+                        time.sleep(0)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def judge(self, a: str, b: str) -> Judged:
         evidence = self._evidence(a, b)
