@@ -4,7 +4,8 @@ from itertools import combinations
 import pytest
 
 from samesense.training import splits
-from samesense.training.neural.examples import training_examples
+from samesense.training.distilling.examples import training_examples
+from samesense.training.distilling.ladder_examples import ladder_examples
 
 pytestmark = pytest.mark.usefixtures("public_data")
 
@@ -30,3 +31,9 @@ def test_training_examples_hold_no_reserved_or_non_commercial_sentence():
     assert keys(examples).isdisjoint(splits.reserved_sentences())
     assert not [example for example in examples if "MSRpar" in example.source]
     assert max(e.score for e in examples if e.judgements.get("contradiction")) < 3
+
+
+def test_the_ladders_hold_no_reserved_sentence():
+    examples = ladder_examples(None, 0)
+    assert len(examples) > 20_000
+    assert keys(examples).isdisjoint(splits.reserved_sentences())

@@ -17,6 +17,8 @@ from samesense.training.sources import SourcePair, all_pairs
 Part = Literal["train", "development", "held_out"]
 
 SPLITS_FILE = Path(__file__).with_name("splits.json")
+#: MSRpar is non-commercial. The machine-translation sets are nearly all rated high, garbled or not.
+NEVER_TRAINED = ("sts12/MSRpar", "sts12/SMT")
 
 
 def pairs(part: Part, family: str | None = None) -> list[SourcePair]:

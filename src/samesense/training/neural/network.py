@@ -1,6 +1,6 @@
 """The default model in PyTorch: a BERT encoder whose upper layers read both texts, and its head."""
 
-from typing import Any
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
@@ -8,37 +8,25 @@ from torch.nn import functional
 
 from samesense.models.neural import layout
 
-# The lower layers read each text alone and stay frozen: they keep what the base model knows of
-# words, and training is a quarter faster.
-SEPARATE_LAYERS = 2
-_BLOCKED = -1e4
-# Attention across texts starts faint, so that training starts from the base model's cosine.
-_INITIAL_CROSS_BIAS = -2.5
+BLOCKED = -1e4
 _HEAD_WIDTH = 96
+_DROPOUT = 0.1
 
 
 class Layer(nn.Module):
     """A BERT layer whose attention is biased, per head, by how two tokens stand to each other."""
 
-    def __init__(self, pretrained: Any, heads: int, cross_bias: float) -> None:
+    def __init__(self, width: int, heads: int, neurons: int, dropout: float) -> None:
         super().__init__()
-        attention = pretrained.attention.self
-        parts = (attention.query, attention.key, attention.value)
-        self.heads, self.width = heads, attention.query.in_features
-        self.query_key_value = nn.Linear(self.width, 3 * self.width)
-        self.query_key_value.load_state_dict(
-            {name: torch.cat([getattr(p, name) for p in parts]) for name in ("weight", "bias")}
-        )
-        self.attended = pretrained.attention.output.dense
-        self.attended_norm = pretrained.attention.output.LayerNorm
-        self.expand = pretrained.intermediate.dense
-        self.contract = pretrained.output.dense
-        self.output_norm = pretrained.output.LayerNorm
-        self.dropout = nn.Dropout(0.1)
-        bias = torch.zeros(heads, layout.PADDING + 1)
-        bias[:, [layout.OTHER_TEXT, layout.COPY_IN_OTHER_TEXT]] = cross_bias
-        bias[:, layout.PADDING] = _BLOCKED
-        self.relation_bias = nn.Parameter(bias)
+        self.heads, self.width = heads, width
+        self.query_key_value = nn.Linear(width, 3 * width)
+        self.attended = nn.Linear(width, width)
+        self.attended_norm = nn.LayerNorm(width, eps=1e-12)
+        self.expand = nn.Linear(width, neurons)
+        self.contract = nn.Linear(neurons, width)
+        self.output_norm = nn.LayerNorm(width, eps=1e-12)
+        self.dropout = nn.Dropout(dropout)
+        self.relation_bias = nn.Parameter(torch.zeros(heads, layout.PADDING + 1))
 
     def forward(self, states: Tensor, relations: Tensor) -> Tensor:
         """`relations` is one-hot, shaped (pairs, relation, tokens * tokens)."""
@@ -67,15 +55,18 @@ class AlignmentHead(nn.Module):
             nn.Linear(2 * summary + 1, 2 * _HEAD_WIDTH), nn.GELU(), nn.Linear(2 * _HEAD_WIDTH, 4)
         )
         # The score starts as this blend of cosine and coverage, and `judge` learns what it misses.
-        self.blend = nn.Parameter(torch.tensor([3.5, 2.0, -0.8]))
+        self.blend = nn.Linear(2, 1)
+        self.blend.load_state_dict(
+            {"weight": torch.tensor([[3.5, 2]]), "bias": torch.tensor([-0.8])}
+        )
 
     def forward(self, lower: Tensor, upper: Tensor, sides: Tensor) -> tuple[Tensor, ...]:
         similarity = (_cosines(lower) + _cosines(upper)) / 2
         # (pairs, 2, tokens): 1 where a token is a word of a, then of b.
         member = torch.stack([sides == 1, sides == 2], dim=1).float()
-        outside = (1 - member) * _BLOCKED
+        outside = (1 - member) * BLOCKED
         opposite = member.transpose(1, 2) @ member.flip(1)
-        across = similarity + (1 - opposite) * _BLOCKED
+        across = similarity + (1 - opposite) * BLOCKED
         best = across.amax(-1, keepdim=True).clamp(min=-1)
 
         tokens = self.project(upper)
@@ -93,7 +84,7 @@ class AlignmentHead(nn.Module):
         # Judged once in each direction; all but entailment is then averaged.
         judged = self.judge(torch.cat([summaries, summaries.flip(1), cosine], dim=-1))
         both = judged.mean(1)
-        prior = self.blend[0] * cosine + self.blend[1] * coverage + self.blend[2]
+        prior = self.blend(torch.cat([cosine, coverage], dim=-1))
         return (
             both[:, 0] + prior.mean((1, 2)),
             torch.cat([both[:, 1:3], judged[:, :, 3]], dim=1),
@@ -108,33 +99,30 @@ class JointNetwork(nn.Module):
     words: Tensor
     word_scales: Tensor
 
-    def __init__(self, bert: Any) -> None:
+    def __init__(self, state: Mapping[str, Tensor]) -> None:
+        """Every size is read from `state`, which may lack the head."""
         super().__init__()
-        embeddings, width = bert.embeddings, bert.config.hidden_size
-        # Word vectors are frozen, so they are rounded to the eight bits that ship before training.
-        vectors = embeddings.word_embeddings.weight.detach()
-        scales = vectors.abs().amax(1, keepdim=True).clamp(min=1e-8) / 127
-        self.register_buffer("words", (vectors / scales).round().to(torch.int8))
-        self.register_buffer("word_scales", scales)
-        places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
-        self.places = nn.Embedding.from_pretrained(places.detach())
-        self.norm = embeddings.LayerNorm.requires_grad_(False)
-        heads, layers = bert.config.num_attention_heads, list(bert.encoder.layer)
-        self.separate = nn.ModuleList(
-            Layer(layer, heads, _BLOCKED) for layer in layers[:SEPARATE_LAYERS]
-        ).requires_grad_(False)
-        self.joint = nn.ModuleList(
-            Layer(layer, heads, _INITIAL_CROSS_BIAS) for layer in layers[SEPARATE_LAYERS:]
-        )
-        self.matches = nn.Embedding.from_pretrained(
-            torch.zeros(layout.MATCH_CODES, width), freeze=False
-        )
+        width = state["words"].shape[1]
+        # Word vectors stay frozen, in the eight bits that ship.
+        self.register_buffer("words", state["words"].clone())
+        self.register_buffer("word_scales", state["word_scales"].clone())
+        self.places = nn.Embedding(*state["places.weight"].shape).requires_grad_(False)
+        self.norm = nn.LayerNorm(width, eps=1e-12).requires_grad_(False)
+        # These stay frozen too: they keep what the base model knows of words, and training is a
+        # quarter faster.
+        self.separate = _layers(state, "separate", dropout=0).requires_grad_(False)
+        self.joint = _layers(state, "joint", _DROPOUT)
+        self.matches = nn.Embedding(layout.MATCH_CODES, width)
         self.head = AlignmentHead(width)
+        fresh_head = self.head.state_dict(prefix="head.")
+        has_head = any(name in state for name in fresh_head)
+        self.load_state_dict(state if has_head else {**fresh_head, **state})
 
-    def forward(
-        self, ids: Tensor, positions: Tensor, sides: Tensor, matches: Tensor, relations: Tensor
-    ) -> tuple[Tensor, ...]:
-        kinds = torch.arange(layout.PADDING + 1).view(1, -1, 1)
+    def states(
+        self, ids: Tensor, positions: Tensor, matches: Tensor, relations: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Each token's vector after the layers that read a text alone, and after the rest."""
+        kinds = torch.arange(layout.PADDING + 1, device=ids.device).view(1, -1, 1)
         one_hot = (relations.flatten(1).unsqueeze(1) == kinds).float()
         lower = self.norm(self.words[ids].float() * self.word_scales[ids] + self.places(positions))
         for layer in self.separate:
@@ -142,8 +130,22 @@ class JointNetwork(nn.Module):
         upper = lower + self.matches(matches)
         for layer in self.joint:
             upper = layer(upper, one_hot)
-        outputs: tuple[Tensor, ...] = self.head(lower, upper, sides)
+        return lower, upper
+
+    def forward(
+        self, ids: Tensor, positions: Tensor, sides: Tensor, matches: Tensor, relations: Tensor
+    ) -> tuple[Tensor, ...]:
+        states = self.states(ids, positions, matches, relations)
+        outputs: tuple[Tensor, ...] = self.head(*states, sides)
         return outputs
+
+
+def _layers(state: Mapping[str, Tensor], stack: str, dropout: float) -> nn.ModuleList:
+    layers = nn.ModuleList()
+    while (bias := state.get(f"{stack}.{len(layers)}.relation_bias")) is not None:
+        neurons, width = state[f"{stack}.{len(layers)}.expand.weight"].shape
+        layers.append(Layer(width, len(bias), neurons, dropout))
+    return layers
 
 
 def _cosines(states: Tensor) -> Tensor:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import torch
 from torch import Tensor, nn
 
+from samesense.models.neural.layout import PADDING
 from samesense.training.neural.network import JointNetwork, Layer
 
 _DROPPED_AT_ONCE = 32
@@ -19,7 +20,7 @@ def prune(network: JointNetwork, samples: Iterable[Mapping[str, Tensor]], width:
 
     def record(module: nn.Module, inputs: tuple[Tensor]) -> None:
         # A constant last column lets the bias be refitted with the weights.
-        active = nn.functional.pad(inputs[0].flatten(0, 1), (0, 1), value=1.0)
+        active = nn.functional.pad(inputs[0][sample["relations"][:, 0] != PADDING], (0, 1), value=1)
         products[module] = products.get(module, 0) + (active.T @ active).double()
 
     hooks = [layer.contract.register_forward_pre_hook(record) for layer in layers]
@@ -32,9 +33,9 @@ def prune(network: JointNetwork, samples: Iterable[Mapping[str, Tensor]], width:
 
 
 def _narrow(layer: Layer, products: Tensor, width: int) -> None:
-    products = products + _RIDGE * products.diagonal().median() * torch.eye(len(products))
+    products.diagonal().add_(_RIDGE * products.diagonal().median())
     targets = products @ torch.cat([layer.contract.weight.T, layer.contract.bias[None]]).double()
-    kept = torch.arange(len(products))
+    kept = torch.arange(len(products), device=products.device)
     while True:
         inverse = torch.cholesky_inverse(torch.linalg.cholesky(products[kept][:, kept]))
         refitted = inverse @ targets[kept]
@@ -44,11 +45,13 @@ def _narrow(layer: Layer, products: Tensor, width: int) -> None:
         costs = (refitted.square().sum(1) / inverse.diagonal())[:-1]
         staying = costs.argsort()[min(surplus, _DROPPED_AT_ONCE) :].sort().values
         kept = torch.cat([kept[staying], kept[-1:]])
+    trained = layer.expand.weight.requires_grad
     layer.expand = _linear(layer.expand.weight[kept[:-1]], layer.expand.bias[kept[:-1]])
     layer.contract = _linear(refitted[:-1].T, refitted[-1])
+    layer.requires_grad_(trained)
 
 
 def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
-    linear = nn.Linear(weight.shape[1], weight.shape[0])
+    linear = nn.Linear(weight.shape[1], weight.shape[0], device=weight.device)
     linear.load_state_dict({"weight": weight, "bias": bias})
     return linear

@@ -1,56 +1,78 @@
 """From the base encoder and the public data to a saved model."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoModel, AutoTokenizer
 
-from samesense.models.neural.model import GRAPH_FILE, KIND, OUTPUTS, TOKENIZER_FILE
 from samesense.models.saved import SavedModel
-from samesense.training.neural.contrasts import contrast_examples
-from samesense.training.neural.examples import Example, training_examples
-from samesense.training.neural.fit import Schedule, fit, tensors
+from samesense.models.trained_pairs import trained_pairs_file
+from samesense.training.distilling.contrasts import contrast_examples
+from samesense.training.distilling.examples import Example, lessons_of, training_examples
+from samesense.training.distilling.ladder_examples import (
+    checked_edits,
+    ladder_examples,
+    rehearsed,
+    retaught,
+)
+from samesense.training.distilling.teachers import NAMES, Teachers
+from samesense.training.neural.base_model import BASE_MODEL, load_base, network_from
+from samesense.training.neural.batches import Batches
+from samesense.training.neural.fit import Schedule, fit
 from samesense.training.neural.network import JointNetwork
-from samesense.training.neural.onnx_export import export_int8
 from samesense.training.neural.pruning import prune
-from samesense.training.neural.teacher import TEACHER, teacher_scores
+from samesense.training.neural.saving import exported
 
-BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-
-_BROAD = Schedule()
-# Each round draws fresh values, substitutions and pairs to rehearse.
-_CONTRAST_ROUNDS = (Schedule(epochs=1, seed=1), Schedule(epochs=1, seed=2))
+_SEPARATE, _JOINT = (0, 1), (2, 3, 4, 5)
+_EARLY = Schedule(encoder_rate=1.2e-4, head_rate=1e-3, bias_rate=1e-2)
+_LATE = Schedule(
+    batch_pairs=24, batches_per_step=2, encoder_rate=1e-4, head_rate=5e-4, bias_rate=5e-3
+)
 # Of the base model's 1,536.
-_FEED_FORWARD_WIDTH = 1152
-_PRUNING_PAIRS = 2000
+_NEURONS = 896
+_PRUNING_PAIRS, _PRUNING_BATCHES = 1500, 75
 
 
 def train_default(work: Path) -> SavedModel:
-    """Teacher scores and checkpoints are kept in `work`, so a second call resumes the first."""
+    """Teachers' answers and checkpoints are kept in `work`, so a second call resumes the first."""
     work.mkdir(parents=True, exist_ok=True)
-    teacher = partial(teacher_scores, cache=work / "teacher-scores.txt")
-    examples = training_examples(teacher, _BROAD.seed)
-    torch.manual_seed(_BROAD.seed)
-    network, tokenizer = load_base()
-    fit(network, tokenizer, examples, _BROAD, work)
-    seen, stages = list(examples), [deepcopy(network)]
-    for schedule in _CONTRAST_ROUNDS:
-        contrasts = contrast_examples(examples, teacher, schedule.seed)
-        fit(network, tokenizer, contrasts, schedule, work)
-        seen += contrasts
-        stages.append(deepcopy(network))
-    network = averaged(stages)
-    prune(network, _pruning_samples(tokenizer, seen), _FEED_FORWARD_WIDTH)
-    return exported(network, tokenizer, seen)
+    teachers = Teachers(work / "teacher-scores.txt")
+    torch.manual_seed(0)
+    bert, tokenizer = load_base()
+    network = network_from(bert, _SEPARATE, _JOINT)
+
+    def stages(*each: tuple[Sequence[Example], Schedule]) -> list[JointNetwork]:
+        """Train on each in turn, and keep a copy of the network after it."""
+        copies = []
+        for seed, (examples, schedule) in enumerate(each):
+            fit(network, tokenizer, lessons_of(examples), replace(schedule, seed=seed), work=work)
+            copies.append(deepcopy(network))
+        return copies
+
+    broad = training_examples(teachers.cross_encoder, seed=0)
+    drills = [contrast_examples(broad, teachers.cross_encoder, seed) for seed in (1, 2)]
+    network = averaged(stages((broad, replace(_EARLY, epochs=2)), *((d, _EARLY) for d in drills)))
+
+    earlier = [*broad, *drills[0], *drills[1]]
+    first = ladder_examples(None, 0) + rehearsed(earlier, 0)
+    second = second_round(earlier, teachers)
+    _narrow(network, tokenizer, first)
+    network = averaged(stages((first, _LATE), (second, _LATE)))
+    return with_its_record(exported(network, tokenizer), [*earlier, *first, *second])
+
+
+def second_round(earlier: Sequence[Example], teachers: Teachers) -> list[Example]:
+    again = rehearsed(retaught(earlier, teachers.ensemble), 1)
+    return ladder_examples(teachers.ensemble, 1) + checked_edits(teachers.agreement) + again
 
 
 def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:
-    """The mean of the stages' weights keeps what the drills taught, and regains what they cost."""
+    """The mean of the stages' weights keeps what each taught, and regains what it cost."""
     network = deepcopy(stages[0])
     with torch.no_grad():
         for mean, *each in zip(*(n.parameters() for n in (network, *stages)), strict=True):
@@ -59,35 +81,19 @@ def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:
     return network
 
 
-def _pruning_samples(
-    tokenizer: Tokenizer, examples: Sequence[Example]
-) -> Iterator[dict[str, torch.Tensor]]:
-    # One pair at a time, so that no padding is taken for text.
-    for example in random.Random(0).sample(examples, _PRUNING_PAIRS):
-        yield tensors(tokenizer, [(example.a, example.b)])
+def _narrow(network: JointNetwork, tokenizer: Tokenizer, examples: Sequence[Example]) -> None:
+    drawn = random.Random(0).sample(examples, _PRUNING_PAIRS)
+    samples = Batches(tokenizer, [(e.a, e.b) for e in drawn], torch.device("cpu"))
+    batches = np.array_split(np.argsort(samples.lengths), _PRUNING_BATCHES)
+    prune(network, (samples[rows] for rows in batches), _NEURONS)
 
 
-def load_base() -> tuple[JointNetwork, Tokenizer]:
-    tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL).backend_tokenizer
-    # The base model's tokenizer is set to cut and pad every text to 128 tokens.
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return JointNetwork(AutoModel.from_pretrained(BASE_MODEL)), tokenizer
-
-
-def exported(
-    network: JointNetwork, tokenizer: Tokenizer, examples: Sequence[Example]
-) -> SavedModel:
-    inputs = tensors(tokenizer, [("One text.", "Another one.")])
-    axes = {name: dict.fromkeys(range(1, value.ndim), "tokens") for name, value in inputs.items()}
-    axes["similarity"] = axes["relations"]
-    return SavedModel(
-        kind=KIND,
-        files={
-            GRAPH_FILE: export_int8(network, inputs, OUTPUTS, axes),
-            TOKENIZER_FILE: tokenizer.to_str().encode(),
-        },
-        settings={"teachers": [TEACHER], "training_pairs": len({(e.a, e.b) for e in examples})},
+def with_its_record(saved: SavedModel, examples: Sequence[Example]) -> SavedModel:
+    pairs = {(example.a, example.b) for example in examples}
+    return replace(
+        saved,
+        files={**saved.files, **trained_pairs_file(pairs)},
+        settings={"teachers": list(NAMES), "training_pairs": len(pairs)},
         base_model=BASE_MODEL,
         training_sets=tuple(sorted({example.source for example in examples})),
     )

@@ -4,16 +4,18 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from samesense.models.inputs import Pair
+from samesense.models.neural.layout import JUDGEMENTS
 from samesense.text.normalise import normalise
 from samesense.training import splits
-from samesense.training.neural.edits import CONFLICTING, HARMLESS, edited, neighbours
+from samesense.training.distilling.edits import CONFLICTING, HARMLESS, edited, neighbours
+from samesense.training.lessons import Lessons
 from samesense.training.sources import SourcePair
 
 Teacher = Callable[[Sequence[Pair]], Sequence[float]]
 
-# MSRpar is non-commercial. The machine-translation sets are nearly all rated high, garbled or not.
-_LEFT_OUT = ("sts12/MSRpar", "sts12/SMT")
 # The most pairs taken from the sources with each prefix; the others are taken whole.
 _QUOTAS = {
     "cannot/wikifactcheck": 1600,
@@ -59,9 +61,21 @@ class Example:
     weight: float = 1.0
 
 
+def lessons_of(examples: Sequence[Example]) -> Lessons:
+    judgements = [[e.judgements.get(name, np.nan) for name in JUDGEMENTS] for e in examples]
+    return Lessons(
+        [(example.a, example.b) for example in examples],
+        np.array([example.score for example in examples], dtype=np.float32),
+        np.array(judgements, dtype=np.float32),
+        np.array([example.weight for example in examples], dtype=np.float32),
+    )
+
+
 def training_examples(teacher: Teacher, seed: int) -> list[Example]:
     rng = random.Random(seed)
-    train = [pair for pair in splits.pairs("train") if not pair.source.startswith(_LEFT_OUT)]
+    train = [
+        pair for pair in splits.pairs("train") if not pair.source.startswith(splits.NEVER_TRAINED)
+    ]
     return labelled([*_within_quotas(train, rng), *_generated(train, rng)], teacher)
 
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from samesense.models.inputs import Pair
-from samesense.training.neural.spellings import in_words
+from samesense.training.distilling.spellings import in_words
 
 Edit = Callable[[str, random.Random], str | None]
 

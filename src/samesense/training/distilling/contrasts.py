@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from samesense.training import splits
-from samesense.training.neural.edits import neighbours, substitutions
-from samesense.training.neural.examples import Example, Teacher, labelled
-from samesense.training.neural.frames import role_pairs, value_pairs
+from samesense.training.distilling.edits import neighbours, substitutions
+from samesense.training.distilling.examples import Example, Teacher, labelled
+from samesense.training.distilling.frames import role_pairs, value_pairs
 from samesense.training.sources import SourcePair
 
 _SUBSTITUTIONS = 1300

@@ -8,7 +8,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from samesense.training.neural.spellings import CONTRASTS
+from samesense.training.distilling.spellings import CONTRASTS
 from samesense.training.sources import SourcePair, records
 
 _FRAMES = Path(__file__).parents[1] / "frames"
