@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+Inputs = dict[str, NDArray[np.int64]]
+
 # How one token stands to another.
 SAME_TEXT, OTHER_TEXT, COPY_IN_OTHER_TEXT, PADDING = range(4)
 # A token is unmatched, or has a copy in the other text with neither, one or both neighbours.
@@ -14,9 +16,7 @@ JUDGEMENTS = ("equivalent", "contradiction", "a_entails_b", "b_entails_a")
 ALIGNMENT_SIGNALS = ("cosine", "a_coverage", "b_coverage", "a_weakest_link", "b_weakest_link")
 
 
-def lay_out(
-    a: Sequence[int], b: Sequence[int], unknown: int | None
-) -> dict[str, NDArray[np.int64]]:
+def lay_out(a: Sequence[int], b: Sequence[int], unknown: int | None) -> Inputs:
     """The encoder's inputs for two lists of token ids, each framed by its own [CLS] and [SEP].
 
     Each text counts positions from 0 and nothing says which came first, so the encoder is

@@ -1,11 +1,15 @@
 """Running the joint encoder."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from samesense.errors import ModelError
+from samesense.extras import require_extra
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
@@ -14,18 +18,27 @@ from samesense.models.neural.runtime import open_session
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
 
+if TYPE_CHECKING:
+    from samesense.models.neural.gpu import BatchedSession
+
 KIND = "joint-encoder"
 GRAPH_FILE = "encoder.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 OUTPUTS = ("score", "judgements", "signals", "similarity")
 
+_GPU_BATCH_PAIRS = 2048
+# A pair's reading, and the signals that `features` shows.
+_Outcome = tuple[Reading, dict[str, float]]
+
 
 class JointEncoder(Model):
-    """Runs one pair per call, one call per core.
+    """On a CPU, runs one pair per call and one call per core.
 
     Activations are rounded to int8 with a scale taken from the call's own input, so pairs that
     shared a call would change each other's scores. A single pair also needs no padding.
     """
+
+    _reads_pair_by_pair = True
 
     def __init__(self, saved: SavedModel, name: str) -> None:
         super().__init__(saved, name)
@@ -38,37 +51,65 @@ class JointEncoder(Model):
         # A text that holds "[SEP]" means those five characters.
         self._tokenizer.encode_special_tokens = True
         self._unknown = self._tokenizer.token_to_id("[UNK]")
+        self._gpu: BatchedSession | None = None
+
+    def _move_to(self, device: str) -> None:
+        require_extra("gpu", "Running on a GPU")
+        from samesense.models.neural.gpu import BatchedSession
+
+        self._gpu = BatchedSession(self._saved.files[GRAPH_FILE])
+        self._batch_pairs = _GPU_BATCH_PAIRS
+        # Without the rounding to int8, scores move a little.
+        self.fingerprint = hashlib.sha256(f"{self.fingerprint} {device}".encode()).hexdigest()[:16]
 
     def _score_sentences(self, pairs: Sequence[Pair]) -> list[float]:
-        return self._compute.map(lambda pair: self._run(*pair)[0].score, pairs)
+        return [reading.score for reading, _ in self._run(pairs)]
 
     def _read(self, pairs: Sequence[Pair]) -> list[Reading]:
-        return self._compute.map(lambda pair: self._run(*pair)[0], pairs)
+        return [reading for reading, _ in self._run(pairs)]
 
     def _features(self, a: str, b: str) -> dict[str, float]:
-        reading, signals = self._run(a, b)
+        ((reading, signals),) = self._run([(a, b)])
         return {**signals, **reading.judgements}
 
-    def _run(self, a: str, b: str) -> tuple[Reading, dict[str, float]]:
+    def _run(self, pairs: Sequence[Pair]) -> list[_Outcome]:
         # The network is symmetric, but rounding isn't: a fixed order makes the scores equal.
-        if a > b:
-            return _mirrored(*self._run(b, a))
-        tokens_a, tokens_b = self._tokenizer.encode(a), self._tokenizer.encode(b)
-        inputs = lay_out(tokens_a.ids, tokens_b.ids, self._unknown)
-        score, logits, signals, similarity = self._session.run(
-            OUTPUTS, {name: value[None] for name, value in inputs.items()}
-        )
+        ordered = [(min(pair), max(pair)) for pair in pairs]
+        outcomes = self._on_gpu(self._gpu, ordered) if self._gpu else self._on_cpu(ordered)
+        turned = (a > b for a, b in pairs)
+        return [_mirrored(*each) if t else each for each, t in zip(outcomes, turned, strict=True)]
+
+    def _on_cpu(self, pairs: Sequence[Pair]) -> list[_Outcome]:
+        # Each thread tokenises its own pair while the others' are in the encoder.
+        def run(pair: Pair) -> _Outcome:
+            tokens_a, tokens_b = map(self._tokenizer.encode, pair)
+            inputs = lay_out(tokens_a.ids, tokens_b.ids, self._unknown)
+            outputs = self._session.run(OUTPUTS, {name: x[None] for name, x in inputs.items()})
+            return self._outcome(pair, tokens_a, tokens_b, [each[0] for each in outputs])
+
+        return self._compute.map(run, pairs)
+
+    def _on_gpu(self, gpu: "BatchedSession", pairs: Sequence[Pair]) -> list[_Outcome]:
+        tokens = [(self._tokenizer.encode(a), self._tokenizer.encode(b)) for a, b in pairs]
+        outputs = gpu.run(OUTPUTS, [lay_out(a.ids, b.ids, self._unknown) for a, b in tokens])
+        return [self._outcome(p, *t, o) for p, t, o in zip(pairs, tokens, outputs, strict=True)]
+
+    def _outcome(
+        self, pair: Pair, tokens_a: Encoding, tokens_b: Encoding, outputs: Sequence[NDArray[Any]]
+    ) -> _Outcome:
+        (a, b), (score, logits, signals, similarity) = pair, outputs
+        size_a, size_b = len(tokens_a), len(tokens_b)
         unread = self._unread_share(a, tokens_a, b, tokens_b)
-        clipped = min(max(float(score[0]), 0.0), TOP_SCORE)
-        chances = (1 + np.tanh(logits[0] / 2)) / 2  # The logistic function, without overflow.
+        clipped = min(max(float(score), 0.0), TOP_SCORE)
+        chances = (1 + np.tanh(logits / 2)) / 2  # The logistic function, without overflow.
         reading = Reading(
             score=TOP_SCORE if a == b else clipped * (1 - unread),
             a_tokens=tokens_a.offsets[1:-1],
             b_tokens=tokens_b.offsets[1:-1],
-            similarity=similarity[0, 1 : len(tokens_a) - 1, len(tokens_a) + 1 : -1],
+            similarity=similarity[1 : size_a - 1, size_a + 1 : size_a + size_b - 1],
             judgements=dict(zip(JUDGEMENTS, chances.tolist(), strict=True)),
         )
-        named = dict(zip(ALIGNMENT_SIGNALS, signals[0].tolist(), strict=True))
+        named = dict(zip(ALIGNMENT_SIGNALS, signals.tolist(), strict=True))
         return reading, {**named, "unread_share": unread}
 
     def _unread_share(self, a: str, tokens_a: Encoding, b: str, tokens_b: Encoding) -> float:
@@ -78,6 +119,8 @@ class JointEncoder(Model):
         """
         if min(len(tokens_a), len(tokens_b)) == 2:
             return 1.0  # Nothing but the frame, as when a text is one stray accent.
+        if self._unknown not in tokens_a.ids + tokens_b.ids:
+            return 0.0
         unmatched = sum(
             token == self._unknown and text[start:end] not in other
             for text, tokens, other in ((a, tokens_a, b), (b, tokens_b, a))
@@ -86,7 +129,7 @@ class JointEncoder(Model):
         return float(unmatched / (len(tokens_a) + len(tokens_b) - 4))
 
 
-def _mirrored(reading: Reading, signals: dict[str, float]) -> tuple[Reading, dict[str, float]]:
+def _mirrored(reading: Reading, signals: dict[str, float]) -> _Outcome:
     def swapped(values: Mapping[str, float]) -> dict[str, float]:
         other = {"a": "b", "b": "a"}
         return {name: values["_".join(other.get(w, w) for w in name.split("_"))] for name in values}
