@@ -1,8 +1,9 @@
-"""Accuracy beside sentence-transformers. `--development` shows only what may guide a choice."""
+"""Measures of accuracy. As a command, it prints only those that may guide a choice of model."""
 
 import warnings
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -12,8 +13,14 @@ import samesense
 from samesense.cli.terminal import print_table
 from samesense.evaluation import metrics
 from samesense.evaluation.sts import sts_year
+from samesense.models.neural.gpu import dequantised
+from samesense.models.neural.model import GRAPH_FILE
+from samesense.models.registry import build
 from samesense.training import splits
+from samesense.training.splits import NEVER_TRAINED
 from samesense.training.sources import SourcePair
+
+STS16 = "STS 2016, weighted Pearson"
 
 
 def scored(score: Scorer, pairs: Sequence[SourcePair]) -> np.ndarray:
@@ -25,7 +32,7 @@ def sts16(score: Scorer) -> dict[str, float]:
     predicted, gold = [score(each.pairs) for each in sets], [each.gold for each in sets]
     unseen = [index for index, each in enumerate(sets) if each.name != "headlines"]
     return {
-        "STS 2016, weighted Pearson": metrics.weighted_pearson(predicted, gold),
+        STS16: metrics.weighted_pearson(predicted, gold),
         "  without headlines": metrics.weighted_pearson(
             [predicted[i] for i in unseen], [gold[i] for i in unseen]
         ),
@@ -35,35 +42,59 @@ def sts16(score: Scorer) -> dict[str, float]:
     }
 
 
+def by_set(score: Scorer, pairs: Sequence[SourcePair]) -> float:
+    sets = [list(rows) for _, rows in groupby(pairs, lambda pair: pair.source)]
+    gold = [np.array([pair.gold for pair in rows]) for rows in sets]
+    return metrics.weighted_pearson([scored(score, rows) for rows in sets], gold)
+
+
 def frozen_part(score: Scorer, part: splits.Part) -> dict[str, float]:
-    sets = [list(rows) for _, rows in groupby(splits.pairs(part, "sts15"), lambda p: p.source)]
     paws, negations = splits.pairs(part, "paws"), splits.pairs(part, "cannot")
+    name = part.replace("_", "-").capitalize()
     return {
-        f"STS 2015 {part}, weighted Pearson": metrics.weighted_pearson(
-            [scored(score, rows) for rows in sets],
-            [np.array([pair.gold for pair in rows]) for rows in sets],
-        ),
-        f"PAWS {part}, AUC": metrics.area_under_roc(
+        f"{name} PAWS, AUC": metrics.area_under_roc(
             scored(score, paws), [pair.label == "same" for pair in paws]
         ),
-        f"CANNOT {part}, share scored 4 or more": float((scored(score, negations) >= 4).mean()),
+        f"{name} CANNOT, share scored 4 or more": float((scored(score, negations) >= 4).mean()),
+        f"{name} STS 2015, weighted Pearson": by_set(score, splits.pairs(part, "sts15")),
     }
+
+
+def without_int8(model: samesense.Model, part: splits.Part) -> dict[str, float]:
+    """The same weights in 32-bit arithmetic, as on a GPU."""
+    graph = dequantised(model._saved.files[GRAPH_FILE])
+    exact = build(replace(model._saved, files={**model._saved.files, GRAPH_FILE: graph}), "fp32")
+    return {"  in fp32": by_set(exact.score_pairs, splits.pairs(part, "sts15"))}
+
+
+def new_domains(score: Scorer) -> dict[str, float]:
+    """Sets that no shipped model trains on."""
+    pairs = [p for p in splits.pairs("train", "sts12") if not p.source.endswith("-train")]
+    return {
+        f"{prefix}, never trained on": by_set(
+            score, [p for p in pairs if p.source.startswith(prefix)]
+        )
+        for prefix in NEVER_TRAINED
+    }
+
+
+def calibration(score: Scorer) -> dict[str, float]:
+    pairs = splits.pairs("development", "sts15")
+    marks, gold = scored(score, pairs).round(), np.array([pair.gold for pair in pairs])
+    return {f"Mean gold where the score rounds to {n}": gold[marks == n].mean() for n in range(6)}
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--development", action="store_true")
     parser.add_argument("--model", default="default")
-    arguments = parser.parse_args()
+    name = parser.parse_args().model
     warnings.simplefilter("ignore", samesense.SamesenseWarning)
     columns = [
-        frozen_part(score, "development")
-        if arguments.development
-        else sts16(score) | frozen_part(score, "held_out")
-        for score in (samesense.load(arguments.model).score_pairs, sentence_transformer())
+        frozen_part(score, "development") | new_domains(score) | calibration(score)
+        for score in (samesense.load(name).score_pairs, sentence_transformer())
     ]
-    rows = [(name, *(f"{column[name]:.3f}" for column in columns)) for name in columns[0]]
-    print_table(("", arguments.model, "all-MiniLM-L6-v2"), rows)
+    rows = [(row, *(f"{column[row]:.3f}" for column in columns)) for row in columns[0]]
+    print_table(("", name, "all-MiniLM-L6-v2"), rows)
 
 
 if __name__ == "__main__":

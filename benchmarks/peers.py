@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MPNET = "sentence-transformers/all-mpnet-base-v2"
 
 Scorer = Callable[[Sequence[tuple[str, str]]], np.ndarray]
 
@@ -16,7 +17,39 @@ def sentence_transformer(name: str = MINILM) -> Scorer:
     model = SentenceTransformer(name, device="cpu")
 
     def score(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        vectors = model.encode([text for pair in pairs for text in pair], normalize_embeddings=True)
-        return 5 * (vectors[0::2] * vectors[1::2]).sum(axis=1).clip(0, 1)
+        texts = [text for pair in pairs for text in pair]
+        return _cosines(model.encode(texts, normalize_embeddings=True))
 
     return score
+
+
+def fastembed() -> Scorer:
+    """The same encoder as MINILM, from its published ONNX export."""
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    name = "Xenova/all-MiniLM-L6-v2"
+    TextEmbedding.add_custom_model(
+        name, PoolingType.MEAN, normalization=True, sources=ModelSource(hf=name), dim=384
+    )
+    model = TextEmbedding(name)
+
+    def score(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        texts = [text for pair in pairs for text in pair]
+        # It doesn't batch by length itself, and padding would cost it most of its speed.
+        order = np.argsort([len(text) for text in texts])
+        ordered = np.array(list(model.embed([texts[row] for row in order], batch_size=32)))
+        return _cosines(ordered[np.argsort(order)])
+
+    return score
+
+
+def cross_encoder() -> Scorer:
+    from sentence_transformers import CrossEncoder
+
+    model = CrossEncoder("cross-encoder/stsb-roberta-base", device="cpu")
+    return lambda pairs: 5 * model.predict(list(pairs))
+
+
+def _cosines(vectors: np.ndarray) -> np.ndarray:
+    return 5 * (vectors[0::2] * vectors[1::2]).sum(axis=1).clip(0, 1)

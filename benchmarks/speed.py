@@ -1,29 +1,38 @@
-"""Throughput and cold start, as ratios to sentence-transformers. Run it on an idle machine."""
+"""Throughput, latency, cold start and peak memory. They mean something only on an idle machine."""
 
+import csv
 import os
 import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
-from peers import MINILM, sentence_transformer
+import numpy as np
+from peers import MINILM, Scorer
 
-import samesense
-from samesense.cli.terminal import print_table
 from samesense.evaluation.sts import sts_year
 from samesense.text.normalise import sentence_key
 
 PAIRS = 1000
-ROUNDS = 7
+ROUNDS = 5
 ONE_PAIR = ("How do I reset my password?", "I forgot my password.")
 PEER_COMPARE = f"""
 from sentence_transformers import SentenceTransformer
 model = SentenceTransformer({MINILM!r}, device="cpu")
 a, b = model.encode(list({ONE_PAIR!r}))
 print(model.similarity(a, b))
+"""
+# A child's own count of its peak starts from its parent's size, so a small process stands between.
+PEAK_OF_CHILD = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(peak if sys.platform == "darwin" else 1024 * peak)
 """
 
 
@@ -40,10 +49,10 @@ def unrepeated_pairs() -> list[tuple[str, str]]:
     return chosen[:PAIRS]
 
 
-def median_seconds(*jobs: Callable[[], object]) -> list[float]:
-    """The jobs take turns, so that a slow spell of the machine falls on both."""
+def median_seconds(jobs: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+    """The jobs take turns, so that a slow spell of the machine falls on all."""
     times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for job, taken in zip(jobs, times, strict=True):
             start = time.perf_counter()
             job()
@@ -51,36 +60,43 @@ def median_seconds(*jobs: Callable[[], object]) -> list[float]:
     return [statistics.median(taken) for taken in times]
 
 
-def fresh_process(*words: str) -> None:
+def fresh_process(*words: str) -> bytes:
     # The peer's model is on disk by now, and it isn't charged for asking the hub about updates.
     environment = {**os.environ, "HF_HUB_OFFLINE": "1"}
-    subprocess.run([sys.executable, *words], check=True, capture_output=True, env=environment)
+    command = [sys.executable, *words]
+    return subprocess.run(command, check=True, capture_output=True, env=environment).stdout
 
 
-def main() -> None:
-    pairs = unrepeated_pairs()
-    scorers = (samesense.load().score_pairs, sentence_transformer())
+def pairs_per_second(
+    scorers: Sequence[Scorer], pairs: Sequence[tuple[str, str]], rounds: int = ROUNDS
+) -> list[float]:
     for score in scorers:
-        score(pairs[:64])
-    ours, theirs = (len(pairs) / s for s in median_seconds(*(partial(s, pairs) for s in scorers)))
-    our_start, their_start = median_seconds(
-        partial(fresh_process, "-m", "samesense", "compare", *ONE_PAIR),
-        partial(fresh_process, "-c", PEER_COMPARE),
-    )
-    print(f"{len(pairs):,} pairs, {os.cpu_count()} cores, median of {ROUNDS} rounds")
-    print_table(
-        ("", "samesense", "sentence-transformers", "ratio"),
-        [
-            ("pairs per second", f"{ours:.0f}", f"{theirs:.0f}", f"{ours / theirs:.2f}"),
-            (
-                "cold compare, seconds",
-                f"{our_start:.2f}",
-                f"{their_start:.2f}",
-                f"{our_start / their_start:.2f}",
-            ),
-        ],
-    )
+        score([ONE_PAIR] * 8)
+    jobs = [partial(score, pairs) for score in scorers]
+    return [len(pairs) / seconds for seconds in median_seconds(jobs, rounds)]
 
 
-if __name__ == "__main__":
-    main()
+def latency(score: Scorer, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    """The median and 99th percentile for one pair at a time, in milliseconds."""
+    seconds = median_seconds([partial(score, [pair]) for pair in pairs], rounds=1)
+    return list(1000 * np.percentile(seconds, [50, 99]))
+
+
+def cold_starts(models: Sequence[str]) -> list[float]:
+    """Seconds for one pair in a fresh process, with each of our models and then with the peer."""
+    compare = partial(fresh_process, "-m", "samesense", "compare", *ONE_PAIR, "--model")
+    jobs = [partial(compare, model) for model in models]
+    return median_seconds([*jobs, partial(fresh_process, "-c", PEER_COMPARE)], rounds=3)
+
+
+def peak_megabytes(model: str, count: int) -> float:
+    """Of `samesense score` on a file of `count` pairs, numbered so that no text repeats."""
+    pairs = unrepeated_pairs()
+    with tempfile.TemporaryDirectory() as folder:
+        given, scored = Path(folder, "pairs.csv"), Path(folder, "scored.csv")
+        with given.open("w", encoding="utf-8", newline="") as file:
+            rows = ([f"{text} {n}" for text in pairs[n % len(pairs)]] for n in range(count))
+            csv.writer(file).writerow(["a", "b"])
+            csv.writer(file).writerows(rows)
+        score = ["-m", "samesense", "score", str(given), "--model", model, "-o", str(scored)]
+        return int(fresh_process("-c", PEAK_OF_CHILD, sys.executable, *score)) / 1e6
