@@ -27,6 +27,7 @@ benchmark: .venv-dev/installed
 model: .venv-dev/installed
 	$(DEV)/python -m samesense.training.neural src/samesense/models/neural/default
 	$(DEV)/python -m samesense.training.verdict
+	$(DEV)/python -m samesense.training.static src/samesense/models/static/fast
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

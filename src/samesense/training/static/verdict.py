@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from samesense.models.long_texts import fits_one_pass
 from samesense.models.saved import SavedModel
 from samesense.models.static.model import StaticVectors
 from samesense.models.verdict import evidence_of
@@ -29,11 +30,13 @@ _NEIGHBOURS, _SEARCHED_TEXTS, _MAX_CHARACTERS = 2000, 15_000, 90
 # Captions are left out, since many describe one scene.
 _SEARCHED_SOURCES = ("inference/mnli", "inference/nli-semi-auto-wiki", "rewordings", "sts12/OnWN")
 _MAX_NEIGHBOUR_COSINE = 0.7
+_EDITED_SOURCES, _EDITS_OF_EACH = ("cannot/wikifactcheck", "paws"), 900
 
 
 def with_verdict(saved: SavedModel, case_files: list[Path]) -> SavedModel:
     model = StaticVectors(saved, "unfitted")
     examples = [*fitting_examples(case_files), *_ladder_examples(), *_chance_neighbours(model)]
+    examples += _small_edits()
     readings = model._read([(example.a, example.b) for example in examples])
     kept = [
         (example, reading)
@@ -50,6 +53,16 @@ def _ladder_examples() -> Iterator[Example]:
         for pair in against_the_original(family):
             label = _LABELS.get(pair.label, pair.label)
             yield Example("rewordings", normalise(pair.a), normalise(pair.b), label)
+
+
+def _small_edits() -> Iterator[Example]:
+    """Long sentences that one word sets apart, though nearly all of each is in the other."""
+    for source in _EDITED_SOURCES:
+        pairs = [pair for pair in splits.pairs("train") if pair.source.startswith(source)]
+        for pair in random.Random(1).sample(pairs, _EDITS_OF_EACH):
+            a, b = normalise(pair.a), normalise(pair.b)
+            if a != b and fits_one_pass(a, b):
+                yield Example("rewordings", a, b, "same" if pair.label == "same" else "partly")
 
 
 def _chance_neighbours(model: StaticVectors) -> Iterator[Example]:
