@@ -1,7 +1,7 @@
 """Running the static-vector model."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +57,7 @@ class StaticVectors(Model):
         """
         if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
             raise InputTypeError("Give an iterable of texts: [text] for a single one.")
-        rows = np.fromiter(
+        rows: NDArray[Any] = np.fromiter(
             (self._total(text, index) for index, text in enumerate(texts)),
             np.dtype((np.float32, self._table.dimensions)),
         )
