@@ -60,7 +60,9 @@ def share_found(table: Table, output: Path, model: str) -> str:
     with output.open(encoding="utf-8", newline="") as file:
         found = [row["samesense_group"] for row in csv.DictReader(file)]
     groups = dict(zip(table.rows, found, strict=True))
-    sample = random.Random(0).sample(table.paraphrases, min(JUDGED_PAIRS, len(table.paraphrases)))
+    # Scripted pairs are too easy to count.
+    written = [pair for pair in table.paraphrases if pair.kind != "scripted"]
+    sample = random.Random(0).sample(written, min(JUDGED_PAIRS, len(written)))
     explained = samesense.load(model).explain_pairs(pair[:2] for pair in sample)
     joined = [groups[each.a] == groups[each.b] for each in explained if each.verdict == "same"]
     return f"{sum(joined) / len(joined):.1%} of {len(joined)} accepted pairs grouped"

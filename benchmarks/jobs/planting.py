@@ -5,7 +5,7 @@ import random
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice, zip_longest
@@ -24,6 +24,9 @@ _SMALL_WORDS = frozenset(
 )
 _AUXILIARY = re.compile(r"(?<=\w )(?:is|are|was|were|will|has|have|had|can)(?= (?!not|no|never)\w)")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
+
+
+Edit = Callable[[str, random.Random], str]
 
 
 class Planted(NamedTuple):
@@ -181,15 +184,13 @@ def _spliced(sentences: Sequence[str], rng: random.Random) -> Iterator[str]:
         yield " ".join(words)
 
 
-def _lengthened(
-    pairs: list[Planted], tails: Sequence[str], rng: random.Random
-) -> Iterator[Planted]:
-    """The pairs, and when they run out, the same again with one clause added to both texts."""
-    yield from pairs
-    while True:
-        pair, tail = rng.choice(pairs), rng.choice(tails)
-        a, b = (f"{text.rstrip('.?! ')}, {tail[0].lower()}{tail[1:]}" for text in pair[:2])
-        yield Planted(a, b, pair.kind)
+def _without_articles(text: str, rng: random.Random) -> str:
+    return re.sub(r" (?:a|an|the)(?= )", "", text)
+
+
+def _scripted(sentences: Iterable[str], edit: Edit, rng: random.Random) -> Iterator[Planted]:
+    pairs = (Planted(text, edit(text, rng), "scripted") for text in sentences)
+    return (pair for pair in pairs if pair.original != pair.partner)
 
 
 def planted_table(size: int, part: splits.Part, seed: int = 0) -> Table:
@@ -198,17 +199,18 @@ def planted_table(size: int, part: splits.Part, seed: int = 0) -> Table:
     distinct = Distinct(strict=part != "train")
     premises, glosses = _other_sentences()
 
-    def drawn(sources: list[list[Planted]]) -> Iterator[Planted]:
-        shuffled = [rng.sample(source, len(source)) for source in sources]
-        endless = (_lengthened(each, glosses, rng) for each in shuffled)
-        return in_turns(
-            (pair for pair in source if distinct.admits(pair.original, pair.partner))
-            for source in (endless if part == "train" else shuffled)
-        )
+    def drawn(sources: list[list[Planted]], edit: Edit) -> Iterator[Planted]:
+        def admitted(pairs: Iterable[Planted]) -> Iterator[Planted]:
+            return (pair for pair in pairs if distinct.admits(pair.original, pair.partner))
+
+        yield from in_turns([admitted(rng.sample(source, len(source))) for source in sources])
+        if part == "train":
+            yield from admitted(_scripted(_spliced(glosses, rng), edit, rng))
 
     # Both kinds are drawn together, since they compete for PAWS's sentences. A part with too few
     # pairs gives a smaller table, not a smaller share.
-    both = zip(drawn(paraphrases(part)), drawn(near_misses(part, rng)), strict=False)
+    rewordings = drawn(paraphrases(part), _without_articles)
+    both = zip(rewordings, drawn(near_misses(part, rng), negated), strict=False)
     same, different = map(list, zip(*islice(both, round(size * PLANTED_SHARE)), strict=True))
     count = len(same)
     others = rng.sample(premises + glosses, len(premises) + len(glosses))

@@ -135,8 +135,7 @@ def test_templates_cost_the_model_only_their_true_duplicates(kind, judge_by):
     found = groups([a for a, _ in pairs] + [pairs[row][1] for row in planted])
     assert found[len(pairs) :] == planted
     assert found[: len(pairs)] == list(range(len(pairs)))
-    # The first rows aren't yet a crowd, so the model judges their names.
-    assert sum(a == pairs[row][0] for a, _ in asked for row in range(40, len(pairs))) == 0
+    assert len(asked) < 2 * len(planted)
 
 
 def test_a_group_has_no_largest_size(judge_by):

@@ -1,6 +1,6 @@
 """The cheap look at each shortlisted pair that decides whether the model reads it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
@@ -10,7 +10,7 @@ from samesense.differences.phrases import alias_runs
 from samesense.jobs.cutoffs import DOUBTFUL_READ, LIKELY_SCORE, Cutoffs, cutoffs_for
 from samesense.jobs.inputs import Record
 from samesense.jobs.shortlist import Candidates, Sketches
-from samesense.jobs.vetoes import slots_clash, values_clash, values_of
+from samesense.jobs.vetoes import values_clash, values_of, words_clash
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
@@ -81,10 +81,8 @@ class Screen:
         return " ".join(text.split())
 
     def sketches(self, records: Sequence[Record]) -> Sketches:
-        views = [self._view(record) for record in records]
-        texts = [" ".join(view) for view in views]
-        values = ([value for text in view for value in values_of(text)] for view in views)
-        return Sketches(encoded(self.fast.embed(texts)), list(map(keys_of, texts, values)))
+        texts = [" ; ".join(self._view(record)) for record in records]
+        return Sketches(encoded(self.fast.embed(texts)), [keys_of(t, values_of) for t in texts])
 
     @property
     def fingerprint(self) -> str:
@@ -103,27 +101,32 @@ class Screen:
     def worth_reading(self, queries: Sequence[Query], cutoffs: Cutoffs) -> list[list[int]]:
         """The places of each query's candidates that may be the same, the likeliest first."""
         chosen = []
-        everything = self.by_score(queries, [self.unvetoed(query) for query in queries])
-        for query, ranked in zip(queries, everything, strict=True):
+        # In a crowd the vetoes refuse most, and elsewhere the score does, so each goes first there.
+        places = [
+            self._unvetoed(q, range(len(q.candidates))) if q.crowded else range(len(q.candidates))
+            for q in queries
+        ]
+        for query, ranked in zip(queries, self._by_score(queries, places), strict=True):
             # Whatever outlasts the vetoes stands out from a template's other rows.
-            is_template = query.crowded and 2 * len(ranked) < len(query.candidates)
-            passed = [
-                place
+            is_template = 2 * len(ranked) < len(query.candidates)
+            passed = {
+                place: score
                 for score, place in ranked
                 if score >= cutoffs.score
                 or (score >= cutoffs.score_with_lead and (is_template or place in query.leading))
-            ]
-            likely = sum(score >= LIKELY_SCORE for score, _ in ranked)
-            chosen.append(passed[: likely + DOUBTFUL_READ])
+            }
+            standing = list(passed) if query.crowded else self._unvetoed(query, passed)
+            likely = sum(passed[place] >= LIKELY_SCORE for place in standing)
+            chosen.append(standing[: likely + DOUBTFUL_READ])
         return chosen
 
     def contenders(self, queries: Sequence[Query], count: int) -> list[list[int]]:
         """For each query, the places of the candidates that may be among its best `count`."""
         chosen = []
-        everything = self.by_score(queries, [range(len(query.candidates)) for query in queries])
+        everything = self._by_score(queries, [range(len(query.candidates)) for query in queries])
         for query, ranked in zip(queries, everything, strict=True):
             # A look-alike with another number may well be among the best, but can't be the same.
-            unvetoed = set(self.unvetoed(query))
+            unvetoed = set(self._unvetoed(query, range(len(query.candidates))))
             hopeful = [each for each in ranked if each[1] in unvetoed]
             spare = count + DOUBTFUL_READ + sum(score >= LIKELY_SCORE for score, _ in hopeful)
             least = ranked[:count][-1][0] - _OUT_OF_THE_RUNNING if ranked else 0
@@ -131,7 +134,7 @@ class Screen:
             chosen.append(sorted({place for _, place in ranked[:count] + hopeful[:1] + close}))
         return chosen
 
-    def by_score(
+    def _by_score(
         self, queries: Sequence[Query], places: Sequence[Sequence[int]]
     ) -> list[list[tuple[float, int]]]:
         """These candidates' `fast` scores (the worst column's) and places, the best first."""
@@ -147,16 +150,16 @@ class Screen:
             for own_scores, own in zip(scores, places, strict=True)
         ]
 
-    def unvetoed(self, query: Query) -> list[int]:
-        by_words = query.crowded and not self._options.ignore & {"category", "antonym"}
+    def _unvetoed(self, query: Query, places: Iterable[int]) -> list[int]:
+        in_crowd = query.crowded and not self._options.ignore & {"category", "antonym"}
 
         def clash(a: str, b: str) -> bool:
-            return not (a and b) or values_clash(a, b) or (by_words and slots_clash(a, b))
+            return not (a and b) or values_clash(a, b) or words_clash(a, b, in_crowd=in_crowd)
 
         return [
             place
-            for place, candidate in enumerate(query.candidates)
-            if not any(clash(*pair) for pair in self._differing(query.record, candidate))
+            for place in places
+            if not any(clash(*p) for p in self._differing(query.record, query.candidates[place]))
         ]
 
     def _differing(self, a: Record, b: Record) -> list[Pair]:

@@ -37,36 +37,48 @@ def _lacking(own: Sequence[Value], other: Sequence[Value]) -> list[Value]:
     return [x for x in firm if all(x.compare(y) < Agreement.COMPATIBLE for y in other)]
 
 
-def slots_clash(a: str, b: str) -> bool:
-    """Whether two texts have different names, or one frame with unrelated words in its slots.
+def words_clash(a: str, b: str, *, in_crowd: bool) -> bool:
+    """Whether two texts differ just in their names.
 
-    The model has the better judgement of this, so it is only for texts with too many look-alikes
-    for the model to read.
+    In a crowd of look-alikes, too many for the model to read, it is enough that they have
+    different names, or one frame with unrelated words in its slots.
     """
     (words_a, names_a), (words_b, names_b) = _words(a), _words(b)
     only_a, only_b = words_a - words_b, words_b - words_a
-    if _any_unaccounted(names_a & only_a, only_b, b) and _any_unaccounted(
-        names_b & only_b, only_a, a
-    ):
-        return True
-    in_a, in_b = a.split(), b.split()
-    if len(in_a) != len(in_b) or sum(map(str.__ne__, in_a, in_b)) > _SLOT_WORDS:
+    if in_crowd and _have_one_frame(a, b):
+        slots_a, slots_b = only_a, only_b
+    elif in_crowd or (only_a <= names_a and only_b <= names_b):
+        slots_a, slots_b = only_a & names_a, only_b & names_b
+    else:
         return False
-    return _any_unaccounted(only_a, only_b, b) and _any_unaccounted(only_b, only_a, a)
+    return (
+        bool(slots_a and slots_b)
+        and _any_unaccounted(slots_a, slots_b, b)
+        and _any_unaccounted(slots_b, slots_a, a)
+    )
+
+
+def _have_one_frame(a: str, b: str) -> bool:
+    in_a, in_b = a.split(), b.split()
+    changed = sum(map(str.__ne__, in_a, in_b))
+    return len(in_a) == len(in_b) and changed <= min(_SLOT_WORDS, len(in_a) // 2)
 
 
 @lru_cache(_CACHED_TEXTS // 4)
 def _words(text: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The content words outside values, and those of them that are names."""
-    for value in reversed(values_of(text)):
-        text = f"{text[: value.start]} 0 {text[value.end :]}"
-    words = frozenset(w for w in _WORD.findall(unaccented(text)) if w.isalpha())
-    words -= grammar().keys() & words
-    # In a headline's capitals, only the dictionary can tell a name.
-    is_headline = not any(word in words for word in _WORD.findall(text))
-    capitalised = set() if is_headline else set(map(unaccented, _CAPITALISED.findall(text)))
-    names = (w for w in words if w in capitalised or lexeme(w).is_proper or not lexeme(w).is_known)
-    return words, frozenset(names)
+    """The content words, and those of them that are written as names."""
+    written = [w for w in _WORD.findall(text) if w.isalpha() and w.lower() not in grammar()]
+    if not written:
+        return frozenset(), frozenset()
+    names = {unaccented(name) for name in _CAPITALISED.findall(text)}
+    # Of a first word, or of a headline's, only the dictionary can tell.
+    is_headline = not any(map(str.islower, written))
+    unsure = {unaccented(w) for w in (written if is_headline else written[:1]) if not w.islower()}
+    sure = set() if is_headline else names
+    sure |= {word for word in unsure if lexeme(word).is_proper or not lexeme(word).is_known}
+    in_values = _WORD.findall(" ".join(text[v.start : v.end] for v in values_of(text)))
+    words = frozenset(map(unaccented, written)).difference(map(unaccented, in_values))
+    return words, words & sure
 
 
 def _any_unaccounted(words: frozenset[str], others: frozenset[str], other_text: str) -> bool:

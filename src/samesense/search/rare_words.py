@@ -7,7 +7,7 @@ import re
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -15,18 +15,23 @@ from numpy.typing import NDArray
 
 from samesense.lexicon.spelling import unaccented
 from samesense.text.values import Moment, Quantity, Value
+from samesense.text.values.numbers import OPENERS
 
 #: The hashes of a text's words and values, as little-endian 32-bit numbers.
 Keys = bytes
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
+_NUMBER_WORDS = OPENERS - {"a", "an"}
 # A search reads this many entries, those of the rarest keys first.
 _ENTRIES_READ = 8_192
 
 
-def keys_of(text: str, values: Sequence[Value]) -> Keys:
-    words = {piece.removesuffix("s") for piece in _PIECE.findall(unaccented(text))}
-    words.update(key for value in values for key in _value_keys(value))
+def keys_of(text: str, values_of: Callable[[str], Iterable[Value]]) -> Keys:
+    pieces = _PIECE.findall(unaccented(text))
+    words = {piece.removesuffix("s") for piece in pieces}
+    # Reading values is slow, and those without a number are found by their words.
+    if any(map(str.isdigit, pieces)) or not _NUMBER_WORDS.isdisjoint(pieces):
+        words.update(key for value in values_of(text) for key in _value_keys(value))
     return np.array(sorted(zlib.crc32(word.encode()) for word in words), "<u4").tobytes()
 
 
