@@ -32,6 +32,9 @@ antonym | The shop is not open. | The shop is not closed.
 antonym | Lead is denser than iron. | Lead is less dense than iron.
 quantity | Flour, 2 kg bag | Flour, 2 lb bag
 quantity | I want 3 shirts and 2 ties. | I want 2 shirts and 3 ties.
+quantity | Book 2 adults and 2 children in 1 room. | Book 2 adults and 1 child in 1 room.
+quantity | Sensor 1 in room 2 on floor 2 | Sensor 1 in room 2 on floor 1
+quantity | Sensor 1 in room 8 on floor 7 | Sensor 8 in room 7 on floor 1
 quantity | Take a tablet. | Take three tablets.
 quantity | All users were affected. | Some users were affected.
 time | The lease ends on 3 June. | The lease ends on 4 June.
@@ -63,6 +66,8 @@ It is not impossible. | It is possible.
 No more than 5 guests may come. | At most five guests may come.
 The printer isn't working. | The printer is broken.
 Port 80 serves HTTP and port 443 serves HTTPS. | Port 443 serves HTTPS and port 80 serves HTTP.
+Sensor 1 in room 8 on floor 7 | On floor 7, in room 8: sensor 1
+Open ports 80 and 443 in zones 1 and 2. | Open ports 443 and 80 in zones 2 and 1.
 Clause 6 conflicts with clause 14. | Clause 14 conflicts with clause 6.
 The UN met in Zürich. | The United Nations met in Zurich.
 Müller signed. | Mueller signed.

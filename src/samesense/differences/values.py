@@ -1,6 +1,7 @@
 """Quantities, times and codes that are unequal, or equal but tied to different things."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import pairwise
 
 from samesense.differences.alignment import Alignment, Finding
 from samesense.text.analysis import Sentence
@@ -13,6 +14,7 @@ _NOUN_REACH = 3
 def find_value_conflicts(alignment: Alignment) -> Iterator[Finding]:
     yield from _unequal(alignment)
     yield from _reassigned(alignment)
+    yield from _relabelled(alignment)
     for own, other in alignment.sides:
         yield from _against_one(alignment, own, other)
 
@@ -27,7 +29,7 @@ def _unequal(alignment: Alignment) -> Iterator[Finding]:
             yield Finding(_kind(x, y), match.a, match.b, 0.75 * alignment.placing(match))
         if match.relation.name != "different value":
             continue
-        if _restated(x, alignment.b) and _restated(y, alignment.a):
+        if _only_moved(x, y, alignment):
             continue
         # "The blue one" and "at first" are values only by their looks.
         doubtful = x.soft != y.soft and alignment.placing(match) < 0.9
@@ -39,8 +41,15 @@ def _unequal(alignment: Alignment) -> Iterator[Finding]:
         yield Finding(_kind(x, y), match.a, match.b, 0.4 if doubtful else 1, exact)
 
 
-def _restated(value: Value, other: Sentence) -> bool:
-    return any(t.value and value.compare(t.value) == Agreement.EQUAL for t in other.terms)
+def _only_moved(x: Value, y: Value, alignment: Alignment) -> bool:
+    """Whether each value is elsewhere in the other text. From 2, 2, 1 to 2, 1, 1 is a change."""
+    x_in_a, x_in_b = _mentions(x, alignment.a), _mentions(x, alignment.b)
+    y_in_a, y_in_b = _mentions(y, alignment.a), _mentions(y, alignment.b)
+    return bool(x_in_b and y_in_a) and not (x_in_a > x_in_b and y_in_b > y_in_a)
+
+
+def _mentions(value: Value, sentence: Sentence) -> int:
+    return sum(value.compare(t.value) == Agreement.EQUAL for t in sentence.terms if t.value)
 
 
 def _kind(x: Value, y: Value) -> str:
@@ -86,6 +95,43 @@ def _is_label(alignment: Alignment, number: Term) -> bool:
     x = alignment.a.at(number.index - 1)
     y = alignment.b.at(alignment.partners(number)[0].index - 1)
     return bool(x and y and x.word == y.word and x.kind == CONTENT and x.lexeme.usage["n"] > 0.5)
+
+
+def _relabelled(alignment: Alignment) -> Iterator[Finding]:
+    """The same numbers, naming other things: row 1, bay 2, shelf 3, or row 2, bay 3, shelf 1."""
+    in_a, in_b = _labels(alignment, alignment.a), _labels(alignment, alignment.b)
+    pairs = [(x, in_b[noun]) for noun, x in in_a.items() if noun in in_b]
+    changed = [
+        (x, y)
+        for x, y in pairs
+        if x.value and y.value and x.value.compare(y.value) == Agreement.DIFFERENT
+    ]
+    # One alone may be a reordered list: "ports 80 and 443".
+    if len(changed) > 1:
+        here, there = zip(*changed, strict=True)
+        yield Finding("quantity", here, tuple(sorted(there, key=lambda term: term.index)), 1, True)
+
+
+def _labels(alignment: Alignment, sentence: Sentence) -> dict[str, Term]:
+    """The number after each noun that has just one, if the other text has that number too."""
+    found: dict[str, list[Term]] = {}
+    for noun, number in pairwise(sentence.terms):
+        value = number.value
+        if not (value and value.is_bare_number and not value.soft and noun.kind == CONTENT):
+            continue
+        if noun.lexeme.usage["n"] > 0.5 and not noun.word.endswith("s"):
+            found.setdefault(noun.word, []).append(number)
+    return {
+        noun: number
+        for noun, (number, *others) in found.items()
+        if not others
+        and alignment.agrees(number)
+        and not _counts_something(sentence, number, found)
+    }
+
+
+def _counts_something(sentence: Sentence, number: Term, labels: Container[str]) -> bool:
+    return any(word.word not in labels for word in _counted(sentence, number)[:1])
 
 
 def _against_one(alignment: Alignment, own: Sentence, other: Sentence) -> Iterator[Finding]:
