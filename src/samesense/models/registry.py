@@ -41,7 +41,9 @@ def _find(name: str | os.PathLike[str]) -> Model:
         raise ModelError(
             f"{name!r} is neither a model's name nor a folder. The names are: {', '.join(ENTRIES)}."
         )
-    return _load_folder(Path(name), os.fspath(name))
+    given = os.fspath(name)
+    # A folder called "default" mustn't pass for that model, as in an index that names it.
+    return _load_folder(Path(name), f"./{given}" if given in ENTRIES else given)
 
 
 @cache
