@@ -10,7 +10,7 @@ from samesense.differences.phrases import alias_runs
 from samesense.jobs.cutoffs import DOUBTFUL_READ, LIKELY_SCORE, Cutoffs, cutoffs_for
 from samesense.jobs.inputs import Record
 from samesense.jobs.shortlist import Candidates, Sketches
-from samesense.jobs.vetoes import values_clash, values_of, words_clash
+from samesense.jobs.vetoes import slots_clash, values_clash, values_of, words_clash
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
@@ -154,7 +154,9 @@ class Screen:
         in_crowd = query.crowded and not self._options.ignore & {"category", "antonym"}
 
         def clash(a: str, b: str) -> bool:
-            return not (a and b) or values_clash(a, b) or words_clash(a, b, in_crowd=in_crowd)
+            if not (a and b) or values_clash(a, b) or (query.crowded and slots_clash(a, b)):
+                return True
+            return words_clash(a, b, in_crowd=in_crowd)
 
         return [
             place

@@ -14,9 +14,14 @@ from samesense.text.values import Agreement, Value, find_values
 _WORD = re.compile(r"[^\W_]+")
 # A sentence's first word counts only before another such word, as in "Mark Brown".
 _CAPITALISED = re.compile(r"(?<=[^.?!:] )[A-Z][^\W\d_]+|\b[A-Z][^\W\d_]+(?= [A-Z][a-z])")
+# "Cannot" and "can't" are no words of a template's slots.
+_CONTRACTION = re.compile(r"\b(?:cannot|[a-z]+n't)\b|(?<=\w)'(?:s|re|ve|ll|d|m)\b", re.IGNORECASE)
 _CACHED_TEXTS = 1 << 16
 # A template's slots hold no more words than this.
 _SLOT_WORDS = 4
+# A value's neighbouring words are within this many characters.
+_REACH = 32
+_LISTING = frozenset({"and", "or", "of", "x"})
 
 
 @lru_cache(_CACHED_TEXTS)
@@ -35,6 +40,28 @@ def values_clash(a: str, b: str) -> bool:
 def _lacking(own: Sequence[Value], other: Sequence[Value]) -> list[Value]:
     firm = (value for value in own if not value.soft)
     return [x for x in firm if all(x.compare(y) < Agreement.COMPATIBLE for y in other)]
+
+
+def slots_clash(a: str, b: str) -> bool:
+    """Whether unequal values stand between the same two words, as in "room 7 on", "room 8 on".
+
+    A template with several small numbers has many rows that hold the same ones in other places.
+    """
+    in_a, in_b = _slots(a), _slots(b)
+    return any(in_a[s].compare(in_b[s]) == Agreement.DIFFERENT for s in in_a.keys() & in_b.keys())
+
+
+@lru_cache(_CACHED_TEXTS // 4)
+def _slots(text: str) -> dict[tuple[str, str], Value]:
+    """The values that alone have their neighbours, but for those of a list, which may move."""
+    values = [value for value in values_of(text) if not value.soft]
+    held: dict[tuple[str, str], list[Value]] = {}
+    for value in values:
+        before = _WORD.findall(text[max(0, value.start - _REACH) : value.start].casefold())[-1:]
+        after = _WORD.findall(text[value.end : value.end + _REACH].casefold())[:1]
+        if all(word.isalpha() and word not in _LISTING for word in before + after):
+            held.setdefault(("".join(before), "".join(after)), []).append(value)
+    return {slot: own[0] for slot, own in held.items() if len(own) == 1 and slot[0]}
 
 
 def words_clash(a: str, b: str, *, in_crowd: bool) -> bool:
@@ -67,7 +94,8 @@ def _have_one_frame(a: str, b: str) -> bool:
 @lru_cache(_CACHED_TEXTS // 4)
 def _words(text: str) -> tuple[frozenset[str], frozenset[str]]:
     """The content words, and those of them that are written as names."""
-    written = [w for w in _WORD.findall(text) if w.isalpha() and w.lower() not in grammar()]
+    pieces = _WORD.findall(_CONTRACTION.sub("", text))
+    written = [w for w in pieces if w.isalpha() and w.lower() not in grammar()]
     if not written:
         return frozenset(), frozenset()
     names = {unaccented(name) for name in _CAPITALISED.findall(text)}
