@@ -60,7 +60,7 @@ def dedupe(
         raise InputError(f'keep is {keep!r}. Choose "first" or "longest".')
     options, min_score = checked_options(ignore, aliases), checked_min_score(min_score)
     records = [record_of(row) for row in rows_of(texts, "texts")]
-    parts = None if within is None else [record_of(row) for row in rows_of(within, "within")]
+    parts = None if within is None else [*map(record_of, rows_of(within, "within", any_type=True))]
     if parts is not None and len(parts) != len(records):
         raise InputError(
             f"within has {len(parts):,} values for {len(records):,} texts. Give one for each."

@@ -31,7 +31,9 @@ def doubt_about(record: Record) -> tuple[str, str] | None:
     """The code and the message of a warning, if the record deserves one."""
     if not record:
         return "blank", BLANK
-    return None if all(map(looks_english, record.split("\t"))) else ("not_english", NOT_ENGLISH)
+    # Beside an English column, one that isn't can still agree, by being a copy.
+    texts = filter(None, record.split("\t"))
+    return None if any(map(looks_english, texts)) else ("not_english", NOT_ENGLISH)
 
 
 def items_of(given: object, label: str) -> list[Any]:
@@ -59,12 +61,15 @@ def texts_of(given: object, label: str) -> list[str]:
     return [_text(cell, f"{label}[{row}]") for row, cell in enumerate(items_of(given, label))]
 
 
-def rows_of(given: object, label: str) -> list[tuple[str, ...]]:
-    """The texts of one column, or of several: a frame, or a tuple for each row."""
+def rows_of(given: object, label: str, *, any_type: bool = False) -> list[tuple[str, ...]]:
+    """The texts of one column, or of several: a frame, or a tuple for each row.
+
+    With `any_type`, a value that only tells rows apart, such as a month or an enum, is spelled too.
+    """
     rows = []
     for row, item in enumerate(items_of(given, label)):
         cells = item if isinstance(item, tuple | list | np.ndarray) else (item,)
-        rows.append(tuple(_text(cell, f"{label}[{row}]") for cell in cells))
+        rows.append(tuple(_text(cell, f"{label}[{row}]", any_type) for cell in cells))
         if len(rows[-1]) != len(rows[0]):
             raise InputError(
                 f"{label}[{row}] has {len(rows[-1])} cells, and {label}[0] has {len(rows[0])}. "
@@ -73,16 +78,18 @@ def rows_of(given: object, label: str) -> list[tuple[str, ...]]:
     return rows
 
 
-def _text(cell: object, label: str) -> str:
+def _text(cell: object, label: str, any_type: bool = False) -> str:
     if isinstance(cell, str):
         return checked_text(str(cell), label)
     # pandas has two missing values of its own, and isn't imported just to name them.
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(cell, np.generic):
-        return _text(cell.item(), label)
+        return _text(cell.item(), label, any_type)
     if isinstance(cell, Number | date | time | timedelta) or type(cell).__name__ == "UUID":
         return cell_text(cell)
+    if any_type:
+        return repr(cell)
     raise InputTypeError(f"{label} must be a str, not {type(cell).__name__}. Convert it.")
 
 
