@@ -1,6 +1,7 @@
 """Putting each record with the first keeper that it is the same as, or making it a keeper."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -8,10 +9,13 @@ from samesense.jobs.cutoffs import Cutoffs
 from samesense.jobs.inputs import Record
 from samesense.jobs.screen import Screen, query_of
 from samesense.jobs.shortlist import Candidates, Shortlist
-from samesense.jobs.verifier import Check, Verifier
+from samesense.jobs.verifier import SAME_MEANING, Check, Verifier
+from samesense.jobs.vetoes import values_of
 from samesense.progress import Advance
 
 _BATCH_ROWS = 1_024
+#: A member that says more than its keeper is compared with this many earlier ones that do.
+PEERS_READ = 16
 
 
 def grouped(
@@ -20,27 +24,53 @@ def grouped(
     """The keeper of each record that has one. Records are distinct, and earlier ones are kept.
 
     A look-alike that is itself a duplicate stands for its keeper. So a group may have any size,
-    and yet each member is verified against the keeper and no other.
+    and yet each member is verified against the keeper. A vague keeper may fit two records that
+    conflict, so those that say more than it are also compared with each other.
     """
     found: dict[int, tuple[int, Check]] = {}
     cutoffs = verifier.screen.cutoffs(len(records))
+
+    # For each keeper, its first member with each reason and values that go beyond its own.
+    peers: dict[int, dict[Hashable, int]] = {}
+
+    def join(row: int, keeper: int, check: Check) -> bool:
+        values = _values(records[row])
+        if check.reason != SAME_MEANING or values != _values(records[keeper]):
+            own = peers.setdefault(keeper, {})
+            if (check.reason, values) not in own:
+                pairs = [(records[row], records[peer]) for peer in islice(own.values(), PEERS_READ)]
+                if any(each.verdict == "conflict" for each in verifier.check(pairs)):
+                    return False
+                own[check.reason, values] = row
+        found[row] = keeper, check
+        return True
+
+    def place(waiting: dict[int, Candidates]) -> dict[int, Candidates]:
+        """Gives the rows that their likeliest group turned away, with their other candidates."""
+        queries = [query_of(records[row], among, records) for row, among in waiting.items()]
+        accepted, refused = verifier.first_accepted(queries, cutoffs), {}
+        for (row, among), checked in zip(waiting.items(), accepted, strict=True):
+            if checked and not join(row, keeper := among.slots[checked[0]], checked[1]):
+                refused[row] = among._replace(slots=[s for s in among.slots if s != keeper])
+        return refused
 
     def keepers_of(slots: Sequence[int]) -> list[int]:
         return list(dict.fromkeys(found[slot][0] if slot in found else slot for slot in slots))
 
     for batch in shortlisted(records, verifier.screen, cutoffs):
         for rows in _in_waves(batch):
-            among = [
-                Candidates(keepers_of(slots), crowded, keepers_of(leading))
-                for slots, crowded, leading in map(batch.__getitem__, rows)
-            ]
-            queries = [query_of(records[r], c, records) for r, c in zip(rows, among, strict=True)]
-            accepted = verifier.first_accepted(queries, cutoffs)
-            for row, keepers, checked in zip(rows, among, accepted, strict=True):
-                if checked:
-                    found[row] = keepers.slots[checked[0]], checked[1]
+            waiting = {
+                row: Candidates(keepers_of(near.slots), near.crowded, keepers_of(near.leading))
+                for row, near in zip(rows, map(batch.__getitem__, rows), strict=True)
+            }
+            while waiting:
+                waiting = place(waiting)
             advance(len(rows))
     return found
+
+
+def _values(record: Record) -> tuple[str, ...]:
+    return tuple(value.canonical for text in record.split("\t") for value in values_of(text))
 
 
 def shortlisted(

@@ -27,6 +27,8 @@ class Check(NamedTuple):
     reason: str
 
 
+#: The whole reason, when neither text has a detail that the other lacks.
+SAME_MEANING = "same meaning"
 EXACT_COPY = Check(TOP_SCORE, "same", "exact copy")
 _ONE_BLANK = Check(0.0, "unknown", "a text is blank")
 
@@ -95,7 +97,7 @@ def _check(explanation: Explanation) -> Check:
         for each in explanation.differences
         if each.kind != DETAIL or explanation.verdict in ("same", "related")
     ]
-    headline = {"same": ["same meaning"], "conflict": []}.get(
+    headline = {"same": [SAME_MEANING], "conflict": []}.get(
         explanation.verdict, [explanation.verdict]
     )
     reason = "; ".join([*headline, *shown, *map(str, explanation.warnings)])

@@ -1,0 +1,68 @@
+"""Tables whose rows are nearly alike: templates, vague keepers and mixed languages."""
+
+import itertools
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import samesense
+from samesense.jobs.verifier import Check, Verifier
+from samesense.jobs.vetoes import slots_clash, words_clash
+
+
+def groups(texts, **options):
+    return [each.group for each in samesense.dedupe(texts, **options)]
+
+
+def test_a_template_of_several_small_numbers_keeps_its_rows_apart():
+    places = itertools.product(range(1, 5), repeat=3)
+    rows = [f"Sensor {a} in room {b} on floor {c} is offline" for a, b, c in places]
+    again = [f"{row}." for row in rows[::9]]
+    assert groups(rows + again, model="fast") == [*range(64), *range(0, 64, 9)]
+    assert [each.row for each in samesense.match(again, rows, model="fast")] == [*range(0, 64, 9)]
+
+
+def test_values_clash_by_their_slots_but_a_list_may_be_reordered():
+    assert slots_clash("Bay 1 in aisle 2 is empty", "Bay 2 in aisle 1 is empty")
+    assert not slots_clash("Bay 1 in aisle 2 is empty", "In aisle 2, bay 1 is empty")
+    assert not slots_clash("Open ports 80 and 443", "Open ports 443 and 80")
+    assert not slots_clash("Open ports 80, 22, 443", "Open ports 22, 443, 80")
+
+
+def test_a_contraction_is_no_other_word_in_a_slot():
+    for a, b in [("cannot", "can't"), ("won't", "can't"), ("doesn't", "cannot")]:
+        assert not words_clash(f"User 12 {a} log in", f"User 12 {b} log in", in_crowd=True)
+
+
+def test_a_vague_keeper_does_not_join_two_rows_that_conflict(monkeypatch):
+    def judged(a, b):
+        days = {day for day in ("Monday", "Tuesday") if day in a + b}
+        if len(days) == 2:
+            return Check(4, "conflict", "time")
+        return Check(4, "related", f"related; detail: {days}")
+
+    monkeypatch.setattr(Verifier, "check", lambda _, pairs: [judged(*pair) for pair in pairs])
+    vague, monday, tuesday = (
+        f"The meeting is set{x}." for x in ("", " for Monday", " for Tuesday")
+    )
+    texts = [vague, monday, tuesday, tuesday.replace("set", "scheduled")]
+    assert groups(texts, min_score=3) == [0, 0, 2, 2]
+
+
+def test_a_column_that_is_not_english_agrees_by_being_a_copy():
+    rows = [("北京", "The printer is broken."), ("北京", "The printer is broken")]
+    assert groups([*rows, ("上海", "The printer is broken.")]) == [0, 0, 2]
+
+
+def test_within_takes_values_of_any_type():
+    months = pd.PeriodIndex(["2024-01", "2024-02", "2024-01"], freq="M")
+    assert groups(["The printer is broken."] * 3, within=months) == [0, 1, 0]
+
+
+def test_an_index_does_not_take_a_folder_for_the_model_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    samesense.load("fast").save("default")
+    samesense.Index(model=Path("default")).save("faq.index")
+    with pytest.raises(samesense.InputError, match="model="):
+        samesense.Index.load("faq.index")
