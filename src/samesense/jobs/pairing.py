@@ -12,7 +12,7 @@ from samesense.jobs.pool import Pool
 from samesense.jobs.verifier import EXACT_COPY, Check, Verifier
 
 #: A candidate that is neither accepted nor in conflict needs this score to be worth a look.
-REVIEW_SCORE = 2.5
+REVIEW_SCORE = 2.0
 #: An accepted candidate needs this lead over another accepted one with other words.
 CLEAR_MARGIN = 0.1
 
