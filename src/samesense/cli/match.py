@@ -84,8 +84,8 @@ def run(arguments: Namespace) -> int:
         output.write(left, added, _joined(left, right, matches, list(fields), output.suffix))
         if leftovers:
             taken = {each.row for each in matches if each.status == "match"}
-            rows = ((row, []) for place, row in enumerate(right.scan()) if place not in taken)
-            leftovers.write(right, [], rows)
+            rows = (row for place, row in enumerate(right.scan()) if place not in taken)
+            leftovers.write(right, [], ((row, ()) for row in rows))
     counts = Counter(each.status for each in matches if each.rank in (None, 1))
     totals = ", ".join(f"{counts[status]:,} {status}" for status in ("match", "review", "none"))
     note(f"Left rows: {totals}.")

@@ -75,7 +75,9 @@ class SavedIndex:
                         f"this release reads up to {FORMAT_VERSION}. Upgrade samesense."
                     )
                 _check_fields(manifest)
-                return cls(*(manifest[name] for name in _FIELDS), _sketches(archive))
+                return cls(
+                    **{name: manifest[name] for name in _FIELDS}, sketches=_sketches(archive)
+                )
         except (
             *(zipfile.BadZipFile, OSError, EOFError, RuntimeError),
             *(LookupError, TypeError, ValueError, OverflowError),
