@@ -66,3 +66,29 @@ def test_an_index_does_not_take_a_folder_for_the_model_of_its_name(tmp_path, mon
     samesense.Index(model=Path("default")).save("faq.index")
     with pytest.raises(samesense.InputError, match="model="):
         samesense.Index.load("faq.index")
+
+
+def test_what_a_trained_model_overlooks_is_not_vetoed():
+    goods = "mug lamp chair kettle rug vase clock towel shelf pan bowl desk".split()
+    late = "Order {} of the {} is late".format
+    same = [(late(n, each), late(n + 50, each)) for n, each in enumerate(goods, 2)]
+    other = [(late(7, each), f"The {each} was not ordered at all") for each in goods]
+    model = samesense.train(same + other, [True] * 12 + [False] * 12, model="fast").model
+    pair = [late(5, "sofa"), late(9, "sofa")]
+    assert model.same(*pair)
+    assert groups(pair, model=model) == [0, 0]
+    index = samesense.Index(model=model)
+    index.add(pair[:1])
+    assert index.lookup(pair[1]).id == 0
+
+
+def test_rows_that_differ_in_an_ignored_value_are_read_once_each(monkeypatch):
+    asked = []
+
+    def check(_, pairs):
+        asked.extend(pairs)
+        return [Check(5, "same", "same meaning")] * len(pairs)
+
+    monkeypatch.setattr(Verifier, "check", check)
+    assert groups([f"We sold {n} chairs" for n in range(2, 22)], ignore=["quantity"]) == [0] * 20
+    assert len(asked) == 19

@@ -10,7 +10,6 @@ from samesense.jobs.inputs import Record
 from samesense.jobs.screen import Screen, query_of
 from samesense.jobs.shortlist import Candidates, Shortlist
 from samesense.jobs.verifier import SAME_MEANING, Check, Verifier
-from samesense.jobs.vetoes import values_of
 from samesense.progress import Advance
 
 _BATCH_ROWS = 1_024
@@ -34,8 +33,8 @@ def grouped(
     peers: dict[int, dict[Hashable, int]] = {}
 
     def join(row: int, keeper: int, check: Check) -> bool:
-        values = _values(records[row])
-        if check.reason != SAME_MEANING or values != _values(records[keeper]):
+        values = verifier.screen.values(records[row])
+        if check.reason != SAME_MEANING or values != verifier.screen.values(records[keeper]):
             own = peers.setdefault(keeper, {})
             if (check.reason, values) not in own:
                 pairs = [(records[row], records[peer]) for peer in islice(own.values(), PEERS_READ)]
@@ -67,10 +66,6 @@ def grouped(
                 waiting = place(waiting)
             advance(len(rows))
     return found
-
-
-def _values(record: Record) -> tuple[str, ...]:
-    return tuple(value.canonical for text in record.split("\t") for value in values_of(text))
 
 
 def shortlisted(

@@ -1,6 +1,7 @@
 """The cheap look at each shortlisted pair that decides whether the model reads it."""
 
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
@@ -51,7 +52,8 @@ def fast_model(threads: int | None) -> StaticVectors:
 class Screen:
     def __init__(self, model: Model, options: VerdictOptions, min_score: float | None) -> None:
         self.fast = fast_model(model._compute.threads)
-        self._options, self._min_score = options, min_score
+        self._options = replace(options, ignore=options.ignore | model._overlooked)
+        self._min_score = min_score
         self._viewed = lru_cache(_CACHED_VIEWS)(self._rewritten)
 
     def _view(self, record: Record) -> list[str]:
@@ -87,7 +89,11 @@ class Screen:
     @property
     def fingerprint(self) -> str:
         """Changes whenever sketches may."""
-        return f"{self.fast.fingerprint}-{__version__}"
+        return "-".join([self.fast.fingerprint, __version__, *sorted(self._options.ignore)])
+
+    def values(self, record: Record) -> tuple[str, ...]:
+        """Its numbers, times and codes, but for those that are ignored."""
+        return tuple(value.canonical for text in self._view(record) for value in values_of(text))
 
     def could_have_made(self, sketches: Sketches, records: Sequence[Record]) -> bool:
         """Whether there is one sketch for each record, and the first is as it would be now."""

@@ -53,6 +53,8 @@ class Model(ABC):
     _batch_pairs = 256
     # Whether `_read` on a CPU gains nothing from batches, and releases the interpreter's lock.
     _reads_pair_by_pair = False
+    #: Kinds of difference that its verdicts overlook unasked, as its labels did.
+    _overlooked: frozenset[str] = frozenset()
 
     def __init__(self, saved: SavedModel, name: str) -> None:
         self._saved = saved

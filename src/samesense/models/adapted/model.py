@@ -31,6 +31,7 @@ class Adapted(Model):
         super().__init__(saved, name)
         self._learned = Learned.of(saved)
         self._base = build(base_of(saved), name)
+        self._overlooked = frozenset(self._learned.ignore)
         self._signals = sorted({signal for step in self._learned.steps for signal in step.terms})
         self.symmetric = self._base.symmetric and not self._learned.ordered
         self.identical_is_five = self._base.identical_is_five
@@ -48,7 +49,7 @@ class Adapted(Model):
         self._compute = compute
 
     def _new_judge(self, options: VerdictOptions) -> Judge:
-        ignore = options.ignore.union(self._learned.ignore)
+        ignore = options.ignore | self._overlooked
         return self._base._new_judge(replace(options, ignore=ignore))
 
     def _score_batch(self, pairs: Sequence[Pair]) -> Floats:
