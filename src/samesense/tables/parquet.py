@@ -38,11 +38,21 @@ def _values(column: Any) -> list[Cell]:
         # Widened directly, 0.1 would become 0.10000000149011612.
         column = column.cast(pa.string()).cast(pa.float64())
     try:
-        values: list[Cell] = column.to_pylist()
+        values: list[Cell] = _in_microseconds(column).to_pylist()
     except (ValueError, OverflowError):
         # Python's times have no nanoseconds, and end with the year 9999.
         values = column.cast(_with_times_as_text(column.type)).to_pylist()
     return values
+
+
+def _in_microseconds(column: Any) -> Any:
+    """Raises if digits would be lost. With pandas installed, Arrow would give its times."""
+    kind = column.type
+    if getattr(kind, "unit", None) != "ns":
+        return column
+    if pa.types.is_timestamp(kind):
+        return column.cast(pa.timestamp("us", kind.tz))
+    return column.cast(pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us"))
 
 
 def _with_times_as_text(kind: Any) -> Any:
