@@ -159,3 +159,8 @@ def test_refusals_harm_no_file(run, folder, words, message):
     assert (done.status, done.out) == (2, "")
     assert message in done.err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_csv_file_of_one_column_goes_to_stdout_as_csv(run, folder):
+    (folder / "one.csv").write_text('text\nClose it\n"Yes, close it"\nClose it\n')
+    assert column(run("dedupe", "one.csv"), "text") == ["Close it", "Yes, close it", "Close it"]

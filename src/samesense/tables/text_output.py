@@ -22,7 +22,9 @@ def write_delimited(
     suffix: str,
     guard_formulas: bool = False,
 ) -> None:
-    dialect = _dialect(table.dialect, suffix)
+    # One column shows no delimiter, so only the input's name says what stdout should have.
+    is_lone_csv = bool(added) and len(table.columns) == 1 and table.name.lower().endswith(".csv")
+    dialect = _dialect(table.dialect, suffix or ".csv" * is_lone_csv)
     copies = table.format == "delimited" and dialect == table.dialect
     shown = _guarded if guard_formulas else spelled
     delimiter = dialect.delimiter + " " * dialect.padded
