@@ -2,8 +2,6 @@
 
 import random
 
-import pytest
-
 from samesense.training.distilling import edits, ladder_examples, teachers
 from samesense.training.distilling.examples import Example
 from samesense.training.distilling.families import Family, families
@@ -38,24 +36,24 @@ def test_a_ladder_labels_only_the_pairs_that_its_order_settles():
 def test_the_teacher_moves_only_the_vague_rungs(monkeypatch):
     ladder = Family("ladders/tiny", 1, {name: name for name in RUNGS})
     monkeypatch.setattr(ladder_examples, "families", lambda: [ladder])
-    stated = {e.b: e.score for e in ladder_examples.ladder_examples(None, 0)}
-    taught = ladder_examples.ladder_examples(lambda pairs: [5.0] * len(pairs), 1)
-    moved = {e.b for e in taught if e.score != stated[e.b]}
-    assert moved == {"nearly", "partly", "details", "topic"}
+    low, high = (
+        {e.b: e.score for e in ladder_examples.ladder_examples(lambda pairs, s=s: [s] * len(pairs))}
+        for s in (0.0, 5.0)
+    )
+    assert {rung for rung in low if low[rung] != high[rung]} == {
+        "nearly",
+        "partly",
+        "details",
+        "topic",
+    }
+    assert "free" not in low
 
 
-@pytest.mark.parametrize(("answer", "kept"), [(1, {1}), (0, set()), (-1, {0})])
-def test_an_edit_is_kept_only_if_it_does_what_was_meant(monkeypatch, answer, kept):
-    ladder = Family("ladders/tiny", 1, dict.fromkeys(RUNGS, "The big dog is happy with the car."))
-    monkeypatch.setattr(ladder_examples, "families", lambda: [ladder])
-    examples = ladder_examples.checked_edits(lambda pairs: [answer] * len(pairs))
-    assert {example.judgements["equivalent"] for example in examples} == kept
-
-
-def test_rehearsal_takes_annotators_scores_first(monkeypatch):
-    monkeypatch.setattr(ladder_examples, "_REHEARSED", {"sts": 2})
-    earlier = [Example("sts", "a", str(n), 3, {}, 1.5 if n in (4, 7) else 1) for n in range(9)]
-    assert {example.b for example in ladder_examples.rehearsed(earlier, 0)} == {"4", "7"}
+def test_rehearsal_keeps_each_source_to_its_share(monkeypatch):
+    monkeypatch.setattr(ladder_examples, "_REHEARSED", {"sts": 2, "paws": 9})
+    earlier = [Example(s, s, str(n % 4), 3, {}) for n in range(9) for s in ("sts15", "paws")]
+    sources = [example.source for example in ladder_examples.rehearsed(earlier)]
+    assert sorted(sources) == ["paws"] * 4 + ["sts15"] * 2
 
 
 def test_conflicting_edits_change_what_is_claimed():

@@ -34,6 +34,6 @@ def test_training_examples_hold_no_reserved_or_non_commercial_sentence():
 
 
 def test_the_ladders_hold_no_reserved_sentence():
-    examples = ladder_examples(None, 0)
+    examples = ladder_examples(lambda pairs: [3.0] * len(pairs))
     assert len(examples) > 20_000
     assert keys(examples).isdisjoint(splits.reserved_sentences())

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from samesense.models.inputs import Pair
@@ -19,7 +18,6 @@ from samesense.training.onnx_export import quantised, traced
 Ask = Callable[[Sequence[Pair]], Sequence[float]]
 
 CROSS_ENCODER = "cross-encoder/stsb-roberta-base"
-INFERENCE = "cross-encoder/nli-MiniLM2-L6-H768"
 BI_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ALIGNER = "aligner-corrected"
 
@@ -40,10 +38,6 @@ class Teachers:
         """Unlike models err on unlike pairs, so their blend beats the best of them."""
         shares = [weight * np.array(self.ask(name, pairs)) for name, weight in _BLEND.items()]
         return [float(score) for score in np.sum(shares, axis=0).clip(0, 5)]
-
-    def agreement(self, pairs: Sequence[Pair]) -> list[float]:
-        """From -1 where the texts contradict, to 1 where each entails the other."""
-        return self.ask(INFERENCE, pairs)
 
     def ask(self, name: str, pairs: Sequence[Pair]) -> list[float]:
         text = self.cache.read_text(encoding="ascii") if self.cache.exists() else ""
@@ -79,34 +73,17 @@ class _Logits(torch.nn.Module):
         return logits
 
 
-def _classifier(name: str) -> Callable[[str, str], NDArray[np.float32]]:
-    """A pair's logits, in int8."""
+def _cross_encoder(name: str) -> Ask:
     tokenizer = AutoTokenizer.from_pretrained(name)
     example = {"ids": tokenizer("One text.", "Another.", return_tensors="pt")["input_ids"]}
     graph = traced(_Logits(name), example, ["logits"], {"ids": ["pairs", "tokens"]})
     session = open_session(quantised(graph))
 
-    def logits(a: str, b: str) -> NDArray[np.float32]:
+    def score(a: str, b: str) -> float:
         ids = tokenizer(a, b, return_tensors="np")["input_ids"]
-        return np.asarray(session.run(None, {"ids": ids})[0][0])
+        return float(5 / (1 + np.exp(-session.run(None, {"ids": ids})[0].item())))
 
-    return logits
-
-
-def _cross_encoder(name: str) -> Ask:
-    logits = _classifier(name)
-    return lambda pairs: [5 / (1 + np.exp(-logits(a, b)[0])) for a, b in pairs]
-
-
-def _inference(name: str) -> Ask:
-    logits = _classifier(name)
-
-    def agreement(a: str, b: str) -> float:
-        odds = np.exp([logits(a, b), logits(b, a)])
-        contradiction, entailment, _neutral = (odds / odds.sum(1, keepdims=True)).T
-        return float(entailment.min() - contradiction.max())
-
-    return lambda pairs: [agreement(a, b) for a, b in pairs]
+    return lambda pairs: [score(a, b) for a, b in pairs]
 
 
 def _bi_encoder(name: str) -> Ask:
@@ -114,7 +91,8 @@ def _bi_encoder(name: str) -> Ask:
 
     @torch.inference_mode()
     def cosines(pairs: Sequence[Pair]) -> list[float]:
-        texts, vectors = sorted({text for pair in pairs for text in pair}, key=len), {}
+        texts = sorted({text for pair in pairs for text in pair}, key=len)
+        vectors: dict[str, torch.Tensor] = {}
         for start in range(0, len(texts), _EMBEDDED_AT_ONCE):
             some = texts[start : start + _EMBEDDED_AT_ONCE]
             inputs = tokenizer(some, padding=True, return_tensors="pt")
@@ -132,7 +110,6 @@ def _ours(name: str) -> Ask:
 
 _LOADERS = {
     CROSS_ENCODER: _cross_encoder,
-    INFERENCE: _inference,
     BI_ENCODER: _bi_encoder,
     ALIGNER: _ours,
 }
