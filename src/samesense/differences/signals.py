@@ -14,6 +14,7 @@ from samesense.text.terms import CONTENT, Term
 # Beyond this many words' worth, more missing content tells nothing new.
 _PLENTY = 4
 _FIRM = 0.75
+_CLOSELY_COVERED = 0.75
 
 
 def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, float]:
@@ -59,7 +60,10 @@ def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, f
             "settled": (strongest == 0) * float(settled) * math.exp(-signals["most_missing"]),
             "ambiguous": float("ambiguous value" in relations),
             "cancelled": float(bool(alignment.cancelled)),
-            "reordering": _reordering(alignment),
+            "reordering": (reordering := _reordering(alignment)),
+            # Words that move in a long text are more often swapped than rephrased.
+            "long_reordering": reordering * signals["least_size"],
+            "loose": max(0, _CLOSELY_COVERED - signals["least_covered"]),
             "added_item": signals["most_items"] * math.exp(-2 * signals["least_missing"]),
             "one_question": float(one_question),
             "only_questioned": one_question * math.exp(-2 * signals["most_missing"]),

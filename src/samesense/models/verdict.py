@@ -18,6 +18,7 @@ from samesense.differences.alignment import Alignment, Finding
 from samesense.differences.likeliest import likeliest_conflict
 from samesense.differences.phrases import Aliases
 from samesense.differences.signals import signals_of
+from samesense.models.long_texts import TOP_SCORE
 from samesense.models.reading import Reading
 from samesense.results import DETAIL, Verdict
 from samesense.text.analysis import Sentence, analysed
@@ -26,6 +27,8 @@ PLAIN_VERDICT = Path(__file__).with_name("plain_verdict.json")
 HEADS = ("same", "conflict", "unrelated", "contains")
 
 _MAX_LOG_ODDS = 6.0
+# The `size` signal of about six content words.
+_SHORT_SIZE = 2.0
 # Unequal values are a conflict, whatever the model thinks, once the rest is this well matched.
 _SAME_SUBJECT = 0.35
 # A weaker finding is reported only if there is no other.
@@ -74,6 +77,10 @@ def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evid
             "doubt": doubt,
             "doubt_of_settled": doubt * signals["settled"],
             "doubt_of_clean": doubt * signals["nothing_amiss"],
+            "doubt_of_order": doubt * signals["reordering"],
+            "doubt_of_long": doubt * max(0, signals["least_size"] - _SHORT_SIZE),
+            # Texts that share few words can be the same only on a high score's word.
+            "loose_and_low": signals["loose"] * max(0, TOP_SCORE - reading.score),
             "belief_against_rule": belief * signals["strongest"],
         }
     return Evidence(alignment, findings, signals)

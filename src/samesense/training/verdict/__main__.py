@@ -4,15 +4,19 @@ import json
 from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from samesense.models.reading import Reading
-from samesense.models.registry import ENTRIES, build
+from samesense.models.registry import ENTRIES, build, load
 from samesense.models.saved import SavedModel
+from samesense.models.static.model import StaticVectors
 from samesense.models.verdict import PLAIN_VERDICT, evidence_of
+from samesense.training.distilling.families import families
 from samesense.training.verdict.examples import fitting_examples
 from samesense.training.verdict.fit import fit_verdict
+from samesense.training.verdict.look_alikes import chance_neighbours, ladder_examples
 from samesense.training.verdict.readings import cached_readings
 
 _CASES = Path(__file__).parents[4] / "benchmarks" / "verdicts"
@@ -33,6 +37,8 @@ def main() -> None:
     saved = SavedModel.read(arguments.folder)
     settings = {name: value for name, value in saved.settings.items() if name != "verdict"}
     examples = fitting_examples(arguments.cases)
+    examples += ladder_examples(families(development=True))
+    examples += chance_neighbours(cast(StaticVectors, load("fast")))
     pairs = [(example.a, example.b) for example in examples]
     readings = cached_readings(build(replace(saved, settings=settings), "unfitted"), pairs)
     signals = [evidence_of(*p, reading).signals for p, reading in zip(pairs, readings, strict=True)]

@@ -33,7 +33,10 @@ _WEIGHTS = {
     "paws": 0.3,
     "cannot": 0.2,
     "inference": 0.2,
+    "neighbours": 1.0,
 }
+# A table or a cache holds far more near misses and chance neighbours than paraphrases.
+_FALSE_SAME_COSTS = {"paws": 3.0, "cannot": 5.0, "inference": 4.0, "neighbours": 4.0}
 #: In a file of cases, this expects any verdict but "same".
 NOT_SAME = "not same"
 _MOST_PAIRS = {"cannot": 300, "inference": 900}
@@ -55,6 +58,10 @@ class Example:
     def weight(self) -> float:
         # Few STS pairs are rated the same, and they alone show which details people find trivial.
         return _WEIGHTS[self.family] * (2 if (self.family, self.label) == ("sts15", "same") else 1)
+
+    @property
+    def false_same_cost(self) -> float:
+        return 1.0 if self.label == "same" else _FALSE_SAME_COSTS.get(self.family, 1.0)
 
 
 def read_cases(path: Path) -> list[tuple[str, str, str]]:

@@ -28,6 +28,8 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
         **dict.fromkeys(["settled", "doubt_of_settled", "doubt_of_clean"], 1),
         **dict.fromkeys(["added_item", "only_questioned", "least_missing", "least_alone"], -1),
         **dict.fromkeys(REPLACEMENT_SIGNALS, -1),
+        **dict.fromkeys(["loose", "loose_and_low", "long_reordering"], -1),
+        **dict.fromkeys(["doubt_of_order", "doubt_of_long"], -1),
         "doubt": 0,
         **dict.fromkeys(["least_size", "substitutions", "cancelled"], 0),
     },
@@ -58,6 +60,7 @@ FALSE_SAME_RATE = 0.02
 # A false "same" is the costlier error, so even odds are never enough.
 _LEAST_THRESHOLD = 0.6
 _FOLDS = 5
+_FREE_COVERED, _FREE_SCORE = 0.6, 4.5
 
 
 def fit_verdict(examples: Sequence[Example], signals: Sequence[Signals]) -> dict[str, Any]:
@@ -88,7 +91,7 @@ def _fit_head(
 ) -> dict[str, float]:
     directions = {name: way for name, way in _DIRECTIONS[head].items() if name in signals[0]}
     rows = [
-        (row, target, example.weight)
+        (row, target, example.weight * (example.false_same_cost if head == "same" else 1))
         for example, stated in zip(examples, signals, strict=True)
         if not (rules_out_same(stated) and head in ("same", "contains"))
         for row, target in _lessons(head, example, stated)
@@ -103,7 +106,15 @@ def _fit_head(
     return {name: weight for name, weight in named if weight or name == "bias"}
 
 
+def _only_seems_related(example: Example, signals: Signals) -> bool:
+    """A free rewording that looks like any text on its topic, and so would vouch for them all."""
+    free = (example.family, example.label) == ("rewordings", "same")
+    return free and signals["least_covered"] < _FREE_COVERED and signals["score"] < _FREE_SCORE
+
+
 def _lessons(head: str, example: Example, signals: Signals) -> Iterator[tuple[Signals, int]]:
+    if head == "same" and _only_seems_related(example, signals):
+        return
     if head in example.targets:
         yield signals, example.targets[head]
     # If one replaced word is what keeps two texts apart, neither says all that the other does.
