@@ -20,14 +20,13 @@ check: .venv-dev/installed
 
 benchmark: .venv-dev/installed
 	$(DEV)/python -m pip install --quiet --requirement benchmarks/requirements.txt
-	$(DEV)/python benchmarks/accuracy.py
-	$(DEV)/python benchmarks/verdicts/measure.py
-	$(DEV)/python benchmarks/speed.py
+	$(DEV)/python benchmarks/models.py --plot docs/accuracy-and-speed.png
 
+# The default model includes the fast one, so that comes first.
 model: .venv-dev/installed
-	$(DEV)/python -m samesense.training.neural src/samesense/models/neural/default
-	$(DEV)/python -m samesense.training.verdict
 	$(DEV)/python -m samesense.training.static src/samesense/models/static/fast
+	$(DEV)/python -m samesense.training.neural src/samesense/models/neural/default
+	$(DEV)/python -m samesense.training.verdict --plain
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -17,8 +17,8 @@ from samesense.models.neural.gpu import dequantised
 from samesense.models.neural.model import GRAPH_FILE
 from samesense.models.registry import build
 from samesense.training import splits
-from samesense.training.splits import NEVER_TRAINED
 from samesense.training.sources import SourcePair
+from samesense.training.splits import NEVER_TRAINED
 
 STS16 = "STS 2016, weighted Pearson"
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import warnings
 
+import numpy as np
 import pytest
 
 import samesense
@@ -136,3 +137,36 @@ print("heavy:", [name for name in ("torch", "spacy", "sklearn", "scipy") if name
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert "heavy: []" in result.stdout, result.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_word_vectors_move_the_score_but_not_of_a_sure_conflict():
+    def pull(a, b):
+        features = samesense.load().features(a, b)
+        own, other = features["encoder_score"], features["word_vector_score"]
+        curve = samesense.load()._saved.settings["calibration_curve"]
+        return (np.interp(samesense.score(a, b), curve, range(6)) - own) / (other - own)
+
+    assert 0.1 < pull("The garden needs rain.", "The garden has a new fence.") <= 0.4
+    assert pull("The shop is open on Sunday.", "The shop is not open on Sunday.") < 0.05
+
+
+def test_a_saved_copy_holds_its_word_vectors(tmp_path, monkeypatch):
+    pair = ("The garden needs rain.", "The garden has a new fence.")
+    shipped = samesense.load()
+    shipped.save(tmp_path / "copy")
+    monkeypatch.delitem(ENTRIES, "fast")
+    copy = samesense.load(tmp_path / "copy")
+    assert (copy.score(*pair), copy.fingerprint) == (shipped.score(*pair), shipped.fingerprint)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Pasword reset not working", "Refund not received"),
+        ("Password reset not working", "I can't log in to my account"),
+        ("Part of a meal served at one time.", "Entirely satisfied with the meal."),
+        ("David Smith requested a pwd reset", "Ines Smith requested a password reset"),
+    ],
+)
+def test_chance_neighbours_are_not_the_same(a, b):
+    assert not samesense.same(a, b)

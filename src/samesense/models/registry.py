@@ -66,6 +66,10 @@ def is_trained(entry: Entry) -> bool:
 
 
 def build(saved: SavedModel, name: str) -> Model:
+    for part in saved.lacking_parts():
+        if (folder := ENTRIES[part].shipped) is None:
+            raise ValueError(f"the model {part} doesn't ship")
+        saved = saved.including(part, SavedModel.read(folder))
     for family in FAMILIES:
         if saved.kind in family.kinds:
             if family.extra:

@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ FORMAT = "samesense-model"
 FORMAT_VERSION = 1
 MAX_ARRAY_BYTES = 4_000_000_000
 
+_PARTS = "parts"
 _FILE_NAME = re.compile(r"\w[\w.-]*")
 _FIELD_TYPES: dict[str, type | tuple[type, ...]] = {
     "kind": str,
@@ -68,6 +69,25 @@ class SavedModel:
                 return dict(archive)
         except (zipfile.BadZipFile, zlib.error, EOFError) as error:
             raise ValueError(f"{name} isn't an archive of arrays") from error
+
+    def lacking_parts(self) -> list[str]:
+        """The models that it is to include and doesn't yet: shipped ones, which ship only once."""
+        parts = dict(self.settings.get(_PARTS, {}))
+        return [name for name, included in parts.items() if included is None]
+
+    def including(self, name: str, other: "SavedModel") -> "SavedModel":
+        """With a whole copy of another model inside, which `part` gives back."""
+        stated = {"kind": other.kind, "settings": dict(other.settings)}
+        parts = {**self.settings.get(_PARTS, {}), name: stated}
+        files = {f"{name}-{file}": content for file, content in other.files.items()}
+        return replace(
+            self, files={**self.files, **files}, settings={**self.settings, _PARTS: parts}
+        )
+
+    def part(self, name: str) -> "SavedModel":
+        stated, prefix = self.settings[_PARTS][name], f"{name}-"
+        files = {f.removeprefix(prefix): self.files[f] for f in self.files if f.startswith(prefix)}
+        return SavedModel(stated["kind"], files, stated["settings"])
 
     def write(self, folder: Path) -> None:
         check_can_save(folder)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.neural.layout import ALIGNMENT_SIGNALS, JUDGEMENTS, lay_out
 from samesense.models.neural.runtime import open_session
+from samesense.models.neural.second_opinion import SHARE, SecondOpinion
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
 
@@ -51,6 +53,7 @@ class JointEncoder(Model):
         # A text that holds "[SEP]" means those five characters.
         self._tokenizer.encode_special_tokens = True
         self._unknown = self._tokenizer.token_to_id("[UNK]")
+        self._second = SecondOpinion(saved, name) if SHARE in saved.settings else None
         self._gpu: BatchedSession | None = None
 
     def _move_to(self, device: str) -> None:
@@ -76,6 +79,9 @@ class JointEncoder(Model):
         # The network is symmetric, but rounding isn't: a fixed order makes the scores equal.
         ordered = [(min(pair), max(pair)) for pair in pairs]
         outcomes = self._on_gpu(self._gpu, ordered) if self._gpu else self._on_cpu(ordered)
+        if self._second:
+            others = self._second.scores(ordered)
+            outcomes = [_mixed(self._second, *each) for each in zip(outcomes, others, strict=True)]
         turned = (a > b for a, b in pairs)
         return [_mirrored(*each) if t else each for each, t in zip(outcomes, turned, strict=True)]
 
@@ -127,6 +133,15 @@ class JointEncoder(Model):
             for token, (start, end) in zip(tokens.ids, tokens.offsets, strict=True)
         )
         return float(unmatched / (len(tokens_a) + len(tokens_b) - 4))
+
+
+def _mixed(second: SecondOpinion, outcome: _Outcome, other: float) -> _Outcome:
+    reading, signals = outcome
+    # What the encoder couldn't read counts against the pair in both scores.
+    readable = other * (1 - signals["unread_share"])
+    score = second.mixed(reading.score, readable, reading.judgements)
+    named = {**signals, "encoder_score": reading.score, "word_vector_score": other}
+    return replace(reading, score=score), named
 
 
 def _mirrored(reading: Reading, signals: dict[str, float]) -> _Outcome:

@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from samesense.models.neural.second_opinion import CURVE, SHARE
 from samesense.models.saved import SavedModel
 from samesense.models.trained_pairs import trained_pairs_file
 from samesense.training.distilling.contrasts import contrast_examples
 from samesense.training.distilling.examples import Example, lessons_of, training_examples
 from samesense.training.distilling.ladder_examples import (
-    checked_edits,
     ladder_examples,
     rehearsed,
     retaught,
@@ -31,10 +31,13 @@ from samesense.training.neural.saving import exported
 _SEPARATE, _JOINT = (0, 1), (2, 3, 4, 5)
 _EARLY = Schedule(encoder_rate=1.2e-4, head_rate=1e-3, bias_rate=1e-2)
 _LATE = Schedule(
-    batch_pairs=24, batches_per_step=2, encoder_rate=1e-4, head_rate=5e-4, bias_rate=5e-3
+    batch_pairs=24, batches_per_step=2, encoder_rate=8e-5, head_rate=4e-4, bias_rate=5e-3
 )
 # Of the base model's 1,536.
 _NEURONS = 896
+_WORD_VECTOR_SHARE = 0.4
+# The median gold score of the development pairs near each whole score, to the nearest 0.05.
+_CURVE = [0, 0.8, 1.8, 3.0, 4.05, 5]
 _PRUNING_PAIRS, _PRUNING_BATCHES = 1500, 75
 
 
@@ -59,16 +62,14 @@ def train_default(work: Path) -> SavedModel:
     network = averaged(stages((broad, replace(_EARLY, epochs=2)), *((d, _EARLY) for d in drills)))
 
     earlier = [*broad, *drills[0], *drills[1]]
-    first = ladder_examples(None, 0) + rehearsed(earlier, 0)
-    second = second_round(earlier, teachers)
-    _narrow(network, tokenizer, first)
-    network = averaged(stages((first, _LATE), (second, _LATE)))
-    return with_its_record(exported(network, tokenizer), [*earlier, *first, *second])
+    last = last_examples(earlier, teachers)
+    _narrow(network, tokenizer, last)
+    network = averaged([deepcopy(network), *stages((last, _LATE))])
+    return with_its_record(exported(network, tokenizer), [*earlier, *last])
 
 
-def second_round(earlier: Sequence[Example], teachers: Teachers) -> list[Example]:
-    again = rehearsed(retaught(earlier, teachers.ensemble), 1)
-    return ladder_examples(teachers.ensemble, 1) + checked_edits(teachers.agreement) + again
+def last_examples(earlier: Sequence[Example], teachers: Teachers) -> list[Example]:
+    return ladder_examples(teachers.ensemble) + rehearsed(retaught(earlier, teachers.ensemble))
 
 
 def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:
@@ -93,7 +94,13 @@ def with_its_record(saved: SavedModel, examples: Sequence[Example]) -> SavedMode
     return replace(
         saved,
         files={**saved.files, **trained_pairs_file(pairs)},
-        settings={"teachers": list(NAMES), "training_pairs": len(pairs)},
+        settings={
+            "teachers": list(NAMES),
+            "training_pairs": len(pairs),
+            SHARE: _WORD_VECTOR_SHARE,
+            CURVE: _CURVE,
+            "parts": {"fast": None},
+        },
         base_model=BASE_MODEL,
         training_sets=tuple(sorted({example.source for example in examples})),
     )
