@@ -65,6 +65,6 @@ def test_bad_settings_are_refused(setting):
 
 
 def test_a_model_without_a_gpu_path_says_so(run):
-    outcome = run("compare", "a cat", "a dog", "--model", "aligner", "--device", "cuda")
+    outcome = run("compare", "a cat", "a dog", "--model", "fast", "--device", "cuda")
     assert outcome.status == 2
     assert "runs only on the CPU" in outcome.err
