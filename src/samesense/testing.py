@@ -7,7 +7,7 @@ from samesense.errors import InputError, InputTypeError
 from samesense.models.base import Model
 from samesense.models.inputs import checked_text
 from samesense.models.options import AliasTable, Ignore, checked_options
-from samesense.models.registry import default_model, load
+from samesense.models.registry import as_model
 
 __all__ = ["assert_same_meaning"]
 
@@ -37,7 +37,7 @@ def assert_same_meaning(
     if not references:
         raise InputError("expected is empty. Give at least one reference.")
     options = checked_options(ignore, aliases, allow_extra)
-    judge = default_model() if model is None else model if isinstance(model, Model) else load(model)
+    judge = as_model(model)
 
     failures = []
     for reference in references:
