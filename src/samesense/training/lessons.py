@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +21,6 @@ class Lessons:
     judgements: Floats
     #: How far each score is trusted.
     weights: Floats
-
-    def rows(self, chosen: Sequence[int] | NDArray[np.intp]) -> Self:
-        index = np.asarray(chosen, dtype=np.intp)
-        pairs = [self.pairs[row] for row in index.tolist()]
-        return type(self)(pairs, self.scores[index], self.judgements[index], self.weights[index])
 
     def table(self) -> Floats:
         """The weight, the score and the judgements side by side, as `lesson_loss` takes them."""
