@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from samesense.text.terms import terms_of
 from samesense.text.values import Agreement, find_values, unify
 
 EQUAL = """
@@ -68,6 +69,12 @@ ZXQ-4471 = zxq4471
 v2.0 = version 2
 (555) 123-4567 = 555-123-4567
 https://www.example.com/ = example.com
+agent 007 = 007
+1234567890123 = 1,234,567,890,123
+A1-23 = A123 = a1-23
+upgrade to 1.10 = 1.10 = v1.10 = numpy 1.10
+coffee 2.50 = between 2.50 = approx 2.50 = totals 2.50 = 2.5
+1.10 m = 1.1 m = 110 cm
 """
 DIFFERENT = """
 2 kg | 2 lb | 5 kg | 2 g | 1 kg | 2 litres
@@ -94,6 +101,17 @@ Python 3.10 | Python 3.1 | Python 3.1.2
 ZXQ-4471 | ZXQ-4417 | BRCA1 | lena@example.com | leon@example.com
 seat 12A | seat 12C
 use -r | use -R | use --force
+007 | 7 | 0007
+#0042 | 42
+A1-23 | A12-3
+log-2023-01.txt | log-202301.txt
+0x1F | 0x1E | 0x01F
+version 1.10 | 1.1
+upgrade the server to 1.10 | upgrade the server to 1.1
+fixed in 2.40 | fixed in 2.4
+the 1.20 release | the 1.2 release
+pandas==1.10 | pandas==1.1
+numpy 1.20 | numpy 1.2 | Kubernetes 1.200
 """
 
 
@@ -154,6 +172,24 @@ def test_ordinary_words_are_no_values(text):
 )
 def test_unify(text, unified):
     assert unify(text) == unified
+
+
+@pytest.mark.parametrize(
+    ("sizes", "figures"),
+    [
+        (["M8x40", "M8 x 40", "m8×40", "M8X40"], ["m8", "40"]),
+        (["M8x1.25x40mm", "M8 x 1.25 x 40 mm"], ["m8", "1.25", "40 mm"]),
+        (["2x4", "2 x 4", "2 by 4"], ["2", "4"]),
+        (["10x20x30cm", "10 × 20 × 30 cm"], ["10", "20", "30 cm"]),
+        (["1920x2000", "1920 x 2000"], ["1920", "2000"]),
+        (["12x330ml"], ["12", "330 ml"]),
+    ],
+)
+def test_a_size_is_read_alike_however_it_is_spaced(sizes, figures):
+    for size in sizes:
+        assert [value.canonical for value in find_values(size)] == figures
+    assert "time" not in {value.kind for value in find_values(sizes[0])}
+    assert len({tuple(term.kind for term in terms_of(size)) for size in sizes}) == 1
 
 
 PIECES = "1 0 12 000 . , / - : % $ a half of and to one hundred million k m May pm ' ^ ½ ² v x I"

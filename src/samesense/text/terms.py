@@ -10,6 +10,7 @@ from samesense.lexicon.lexemes import Lexeme, lexeme
 from samesense.lexicon.spelling import unaccented
 from samesense.lexicon.word_lists import grammar
 from samesense.text.values import Value, find_values
+from samesense.text.values.units import BY_SIGNS
 
 CONTENT, VALUE, MARK = "content", "value", "mark"
 
@@ -140,11 +141,13 @@ def _phrase_length(terms: list[Term], index: int) -> int:
 
 
 def _classify(term: Term, terms: list[Term]) -> None:
-    term.key = term.word
+    before = terms[term.index - 1] if term.index else None
     after = terms[term.index + 1] if term.index + 1 < len(terms) else None
+    if term.text in BY_SIGNS and before and before.value and after and after.value:
+        term.word = "by"
+    term.key = term.word
     if term.word in grammar() and not _is_a_name(term, terms, after):
         term.kind, term.key = grammar()[term.word]
-        before = terms[term.index - 1] if term.index else None
         if term.word == "no" and after and after.text == "." and term is not terms[-2]:
             term.kind, term.key = "filler", "number"
         elif term.word == "her" and (after is None or _is_grammar(after)):

@@ -50,12 +50,13 @@ _HEDGE = re.compile(
 )
 _OF_A = re.compile(r"(?: of)?[ -]an?(?=[ -])| of(?= )")
 _OUT_OF = re.compile(r" (?:out of(?: every)?|in(?: every)?) ")
-_RANGE = re.compile(r" ?[-–x×] ?| (?:to|or|and|by) ")
+_RANGE = re.compile(r" ?[-–] ?| (?:to|or|and|by) ")
 _FIGURE = re.compile(r"\d+(?:\.\d+)?(?![\d,])")
 _COMPOUND = re.compile(r",? (?:and )?|")
 _YEAR_CUE = re.compile(
     r"\b(?:in|since|by|until|till|from|before|after|during|year|of|early|late|mid|the|and|to)[ -]\Z"
 )
+_SIZE_GOES_ON, _SIZE_SO_FAR = re.compile(r" ?[x×] ?\d"), re.compile(r"\d ?[x×] ?\Z")
 # A rounded conversion may be this far out: 5 miles is 8 km, but 2 lb isn't 1 kg.
 _CONVERSION_SLACK = 0.018
 _DEGREES_SLACK = 0.3
@@ -66,6 +67,8 @@ _HEDGE_SLACK = 0.06
 class Quantity(Value):
     # More than one where the unit is ambiguous: "5 pounds", "5m".
     measures: tuple[Measure, ...]
+    # In lower case. Beside a version, its very digits count.
+    written: str = ""
     # After "about", "nearly" and the like.
     hedged: bool = False
     # The 3 and the 4 of "three out of four".
@@ -220,6 +223,7 @@ def _quantity(
         and 1000 <= amount < 2200
         and (scan.lower[start:end].isdigit() or scan.lower.startswith(("ninet", "twenty"), start))
         and not scan.word_after(end).endswith(("s", "people"))
+        and not (_SIZE_GOES_ON.match(scan.lower, end) or scan.follows(_SIZE_SO_FAR, start))
         and (1900 <= amount < 2100 or scan.follows(_YEAR_CUE, start))
     )
     return Quantity(
@@ -230,6 +234,7 @@ def _quantity(
         figure=amount,
         soft=soft,
         measures=tuple(measures),
+        written=scan.lower[start:end],
         hedged=not is_year and scan.follows(_HEDGE, start),
     )
 

@@ -8,11 +8,16 @@ from typing import NamedTuple
 
 from samesense.text.values.scan import Scan
 
+#: What stands between the figures of a size.
+BY_SIGNS = ("x", "X", "×")
+
 _PIECE = re.compile(r"[a-z]+[23²³]?(?![^\W_])|[^\W\d_]+|''|[^\s\0]")
 _MOST_PIECES = 5
 # These are also common words or punctuation, so they are units only when joined to the number.
 _ONLY_JOINED = frozenset(["in", "'", '"', "''", "p", "s", "pc", "A", "mo"])
 _INCHES = re.compile(r" in(?=\.? ?[x×,)]|\.?\Z| (?:wide|long|tall|high|deep|thick)\b)")
+
+_NEXT_FIGURE = re.compile(r" ?\.?\d")
 
 
 class Unit(NamedTuple):
@@ -72,6 +77,9 @@ def read_unit(scan: Scan, position: int) -> tuple[tuple[Unit, ...], int]:
 def _is_other_word(scan: Scan, spelling: str, position: int, start: int, end: int) -> bool:
     if spelling in _ONLY_JOINED and start > position:
         return True
+    if spelling in BY_SIGNS:
+        # "2x faster" is a multiple, and "2x4" is a size.
+        return _NEXT_FIGURE.match(scan.text, end) is not None
     if spelling in ("'", '"', "''"):
         closes_quotation = re.search(f"(?:^|[ (]){spelling}", scan.text[:position]) is not None
         return closes_quotation or scan.lower.startswith("s", end)
