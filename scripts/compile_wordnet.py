@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from samesense.atomic import atomic_file
-from samesense.lexicon.wordnet_tables import ARCHIVE, pack_lines, pack_numbers
+from samesense.lexicon.string_arrays import packed
+from samesense.lexicon.wordnet_tables import ARCHIVE, pack_numbers
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
@@ -147,7 +148,7 @@ def compile_folder(folder: Path) -> dict[str, np.ndarray]:
         "lexnames": LEXNAMES,
     } | {f"exceptions_{pos}": read_exceptions(folder / f"{s}.exc") for pos, s in FILES.items()}
     return {name: pack_numbers(values) for name, values in numbers.items()} | {
-        name: pack_lines(texts) for name, texts in lines.items()
+        name: packed(texts) for name, texts in lines.items()
     }
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from samesense.lexicon import wordnet
 from samesense.lexicon.wordnet import ADJECTIVE, NOUN, VERB, senses, synset, synsets
+from samesense.lexicon.wordnet_paths import lowest_common_hypernyms, path_similarity
 
 
 def names(found):
@@ -37,9 +38,9 @@ def test_morphy(word, pos, base):
     assert wordnet.morphy(word, pos) == base
 
 
-def test_a_sense_has_its_count_file_and_offset():
+def test_a_sense_has_its_count_and_offset():
     dog = senses("dog", NOUN)[0]
-    assert (dog.count, dog.synset.offset, dog.synset.lexname) == (42, 2084071, "noun.animal")
+    assert (dog.count, dog.synset.offset) == (42, 2084071)
     assert dog.synset.lemma_names == ("dog", "domestic_dog", "Canis_familiaris")
 
 
@@ -56,7 +57,8 @@ def test_relations():
     assert synset("dog.n.01").ancestors[synset("animal.n.01")] == 2
     assert "state" in synsets("Florida")[0].gloss_words
     monday, tuesday = synsets("Monday")[0], synsets("Tuesday")[0]
-    assert names(wordnet.lowest_common_hypernyms(monday, tuesday)) == ["weekday.n.01"]
+    assert names(lowest_common_hypernyms(monday, tuesday)) == ["weekday.n.01"]
+    assert path_similarity(synset("dog.n.01"), synset("cat.n.01")) == 0.2
 
 
 @pytest.mark.parametrize("name", ["dog.n.00", "dog.n.99", "zzzzz.n.01"])

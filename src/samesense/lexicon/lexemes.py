@@ -1,6 +1,5 @@
 """All that is known about one word or phrase, looked up once and only when asked for."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -9,11 +8,10 @@ from samesense.lexicon import word_lists, wordnet
 from samesense.lexicon.lazy import lazy
 from samesense.lexicon.spelling import american
 from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Lemma, Synset
-from samesense.lexicon.wordnet_tables import lines
+from samesense.lexicon.wordnet_index import is_listed, second_words
 
 # Rare senses link almost any two words, so only the commonest few of each part of speech count.
 _COMMON_SENSES = 3
-_MOST_PHRASES = 1 << 12
 _CACHED_WORDS = 1 << 15
 _NOTHING: frozenset[Any] = frozenset()
 _Item = TypeVar("_Item")
@@ -41,7 +39,7 @@ class Lexeme:
     def senses(self) -> tuple[Lemma, ...]:
         if " " not in self.word:
             return wordnet.senses(self.word)
-        listed = sorted(form for form in self.bases if _in_wordnet(form.replace(" ", "_")))
+        listed = sorted(form for form in self.bases if is_listed(form.replace(" ", "_")))
         return tuple(sense for form in listed for sense in wordnet.senses(form))
 
     @lazy
@@ -80,7 +78,7 @@ class Lexeme:
 
     @lazy
     def is_known(self) -> bool:
-        listed = any(_in_wordnet(base.replace(" ", "_")) for base in self.bases)
+        listed = any(is_listed(base.replace(" ", "_")) for base in self.bases)
         return listed or bool(self.synonym_groups or self.category_groups or self.poles)
 
     @lazy
@@ -174,19 +172,5 @@ def lexeme(word: str) -> Lexeme:
 
 
 @lru_cache(_CACHED_WORDS)
-def _in_wordnet(form: str) -> bool:
-    words = lines("words")
-    place = bisect_left(words, form)
-    return place < len(words) and words[place] == form
-
-
-@lru_cache(_CACHED_WORDS)
 def _continuations(word: str) -> frozenset[str]:
-    words = lines("words")
-    # "`" sorts just after "_".
-    start = bisect_left(words, f"{word}_")
-    stop = bisect_left(words, f"{word}`", start, min(len(words), start + _MOST_PHRASES))
-    listed = word_lists.listed_phrases().get(word, _NOTHING)
-    if start == stop:
-        return listed
-    return listed.union([phrase.split("_")[1] for phrase in words[start:stop]])
+    return _union([word_lists.listed_phrases().get(word), frozenset(second_words(word))])

@@ -21,25 +21,12 @@ class Relation(NamedTuple):
 
 _NEGATING_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis", "de", "anti", "mis", "a")
 _NEGATING_SUFFIXES = ("less", "free")
-_OPPOSED_PREFIXES = (
-    *(("in", "ex"), ("im", "ex"), ("in", "out"), ("in", "de"), ("en", "de"), ("en", "dis")),
-    *(
-        ("up", "down"),
-        ("over", "under"),
-        ("out", "under"),
-        ("hyper", "hypo"),
-        ("pre", "post"),
-        ("on", "off"),
-    ),
-    *(("micro", "macro"), ("inter", "intra"), ("sub", "super"), ("max", "min"), ("pro", "anti")),
-    *(
-        ("homo", "hetero"),
-        ("endo", "exo"),
-        ("tachy", "brady"),
-        ("north", "south"),
-        ("east", "west"),
-    ),
-)
+_OPPOSED_PREFIXES = [
+    pair.split(":")
+    for pair in """in:ex im:ex in:out in:de en:de en:dis up:down over:under out:under hyper:hypo
+    pre:post on:off micro:macro inter:intra sub:super max:min pro:anti homo:hetero endo:exo
+    tachy:brady north:south east:west""".split()
+]
 _ANY_OPPOSED_PREFIX = tuple({prefix for pair in _OPPOSED_PREFIXES for prefix in pair})
 # Words that differ only before one of these name different things: cardiologist, dermatologist.
 _KIND_SUFFIXES = tuple(
@@ -65,6 +52,13 @@ def sure_relation(word_a: str, word_b: str) -> Relation | None:
     """`relation_between` if its trust is 0.9 or more. That takes far fewer look-ups."""
     relation = _close_relation(lexeme(word_a), lexeme(word_b))
     return relation if relation and relation.trust >= _SURE else None
+
+
+def opposition(poles_a: frozenset[int], poles_b: frozenset[int]) -> Relation | None:
+    """Whether opposites.txt sets two words against each other, given their `word_lists.poles`."""
+    if opposed := [pole for pole in poles_a if -pole in poles_b]:
+        return Relation("opposite", 1, "converse" if any(pole % 2 for pole in opposed) else "")
+    return None
 
 
 def _close_relation(a: Lexeme, b: Lexeme) -> Relation | None:
@@ -124,13 +118,9 @@ def _negated(plain: Lexeme, marked: Lexeme) -> Relation | None:
     return None
 
 
-def _opposed_poles(a: Lexeme, b: Lexeme) -> list[int]:
-    return [pole for pole in a.poles if -pole in b.poles]
-
-
 def _by_lists(a: Lexeme, b: Lexeme) -> Relation | None:
-    if opposed := _opposed_poles(a, b):
-        return Relation("opposite", 1, "converse" if any(p % 2 for p in opposed) else "")
+    if opposed := opposition(a.poles, b.poles):
+        return opposed
     same_root = a.word[:3] == b.word[:3] and a.derived & b.derived
     if a.category_groups & b.category_groups and not same_root:
         return Relation("contrast", 0.5 if a.common_meanings & b.common_meanings else 1)

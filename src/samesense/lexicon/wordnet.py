@@ -1,8 +1,8 @@
 """WordNet 3.0, compiled into the package.
 
     >>> dog = synsets("dogs", NOUN)[0]
-    >>> dog.name, dog.hypernyms[0].name, path_similarity(dog, synset("cat.n.01"))
-    ('dog.n.01', 'canine.n.02', 0.2)
+    >>> dog.name, dog.hypernyms[0].name
+    ('dog.n.01', 'canine.n.02')
 
 Look-ups ignore case, and a phrase may be written with spaces or underscores.
 """
@@ -49,11 +49,6 @@ class Synset:
         from Princeton's; its nouns are not."""
         return numbers("synset_offset")[self.index]
 
-    @property
-    def lexname(self) -> str:
-        """Its lexicographer file, such as "noun.animal"."""
-        return lines("lexnames")[numbers("synset_lexname")[self.index]]
-
     @lazy
     def lemma_names(self) -> tuple[str, ...]:
         """With their own case, and underscores for spaces."""
@@ -95,16 +90,8 @@ class Synset:
         return self._related("&")
 
     @property
-    def also_sees(self) -> tuple["Synset", ...]:
-        return self._related("^")
-
-    @property
     def verb_groups(self) -> tuple["Synset", ...]:
         return self._related("$")
-
-    @property
-    def attributes(self) -> tuple["Synset", ...]:
-        return self._related("=")
 
     @property
     def holonyms(self) -> tuple["Synset", ...]:
@@ -116,14 +103,6 @@ class Synset:
     def opposites(self) -> tuple["Synset", ...]:
         """The meanings of its lemmas' antonyms."""
         return tuple(map(_target, self._pointers("!")))
-
-    @property
-    def entailments(self) -> tuple["Synset", ...]:
-        return self._related("*")
-
-    @property
-    def causes(self) -> tuple["Synset", ...]:
-        return self._related(">")
 
     @lazy
     def ancestors(self) -> Mapping["Synset", int]:
@@ -196,10 +175,6 @@ class Lemma:
         """An adjective's noun, or an adverb's adjective."""
         return self._related("\\")
 
-    @property
-    def also_sees(self) -> tuple["Lemma", ...]:
-        return self._related("^")
-
     def _related(self, symbol: str) -> tuple["Lemma", ...]:
         if not (found := self.synset._pointers(symbol, self.place + 1)):
             return ()
@@ -245,25 +220,6 @@ def all_synsets(pos: str | None = None) -> list[Synset]:
     types = lines("synset_type")
     wanted = {ADJECTIVE: "as", None: "nvasr"}.get(pos, str(pos))
     return [_synset(index) for index in range(len(types)) if types[index] in wanted]
-
-
-def lowest_common_hypernyms(a: Synset, b: Synset) -> list[Synset]:
-    """The shared ancestors of greatest `max_depth`, by name. A synset is its own ancestor."""
-    shared = a.ancestors.keys() & b.ancestors.keys()
-    deepest = max((ancestor.max_depth for ancestor in shared), default=0)
-    return sorted((s for s in shared if s.max_depth == deepest), key=lambda s: s.name)
-
-
-def path_similarity(a: Synset, b: Synset, *, simulate_root: bool = True) -> float | None:
-    """1 / (1 + links on the shortest path through a shared ancestor); None without one.
-
-    Only nouns share a root. `simulate_root` adds one above all the others, as NLTK does.
-    """
-    up_a, up_b = a.ancestors, b.ancestors
-    paths = [up_a[shared] + up_b[shared] for shared in up_a.keys() & up_b.keys()]
-    if simulate_root and not a.pos == b.pos == NOUN:
-        paths.append(max(up_a.values()) + max(up_b.values()) + 2)
-    return 1 / (1 + min(paths)) if paths else None
 
 
 @cache

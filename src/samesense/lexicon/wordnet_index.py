@@ -19,6 +19,7 @@ _DETACHMENTS = {
     }.items()
 }
 _SUFFIXES = {pos: tuple(suffix for suffix, _ in rules) for pos, rules in _DETACHMENTS.items()}
+_MOST_PHRASES = 1 << 12
 CACHED_WORDS = 1 << 16
 
 
@@ -41,14 +42,33 @@ def entries(word: str, pos: str | None) -> tuple[tuple[str, str], ...]:
 @lru_cache(CACHED_WORDS)
 def synset_numbers(form: str) -> Mapping[str, tuple[int, ...]]:
     """The numbers of the synsets of exactly this form, by part of speech."""
-    words, parts = lines("words"), parts_of_speech()
-    place = bisect_left(words, form)
+    parts = parts_of_speech()
     found: dict[str, tuple[int, ...]] = {}
-    if place < len(words) and words[place] == form:
+    if (place := _place_of(form)) is not None:
         owned = rows("sense", place)
         for index in numbers("sense_synset")[owned.start : owned.stop]:
             found[parts[index]] = (*found.get(parts[index], ()), index)
     return found
+
+
+@lru_cache(CACHED_WORDS)
+def is_listed(form: str) -> bool:
+    return _place_of(form) is not None
+
+
+def second_words(first: str) -> list[str]:
+    """The second word of each listed phrase that opens with this one."""
+    words = lines("words")
+    start = bisect_left(words, f"{first}_")
+    # "`" sorts just after "_".
+    stop = bisect_left(words, f"{first}`", start, min(len(words), start + _MOST_PHRASES))
+    return [phrase.split("_")[1] for phrase in words[start:stop]]
+
+
+def _place_of(form: str) -> int | None:
+    words = lines("words")
+    place = bisect_left(words, form)
+    return place if place < len(words) and words[place] == form else None
 
 
 @cache

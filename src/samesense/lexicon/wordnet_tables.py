@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from samesense.lexicon.string_arrays import unpacked
+
 ARCHIVE = Path(__file__).with_name("wordnet.npz")
 
 
@@ -22,25 +24,21 @@ def pack_numbers(values: Sequence[int]) -> NDArray[np.uint8]:
     return np.ascontiguousarray(planes[: max(1, (max(values).bit_length() + 7) // 8)])
 
 
-def pack_lines(texts: Sequence[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("".join(f"{text}\n" for text in texts).encode("ascii"), dtype=np.uint8)
-
-
 @cache
 def lines(name: str) -> Sequence[str]:
-    return tuple(_array(name).tobytes().decode("ascii").split("\n")[:-1])
+    return tuple(unpacked(_array(name)))
 
 
 @cache
 def numbers(name: str) -> Sequence[int]:
     # A memory view gives plain ints, several times faster than indexing the array would.
-    return _unpacked(name).data
+    return _numbers_of(name).data
 
 
 @cache
 def small_numbers(name: str) -> bytes:
     """A table of numbers under 256, in a form that can be searched without a loop."""
-    return _unpacked(name).astype(np.uint8).tobytes()
+    return _numbers_of(name).astype(np.uint8).tobytes()
 
 
 def rows(name: str, owner: int) -> range:
@@ -52,10 +50,10 @@ def rows(name: str, owner: int) -> range:
 @cache
 def first_rows(name: str) -> Sequence[int]:
     """Where each owner's rows begin, and then where the last one's end."""
-    return np.concatenate([[0], np.cumsum(_unpacked(f"{name}_per_owner"), dtype=np.int64)]).data
+    return np.concatenate([[0], np.cumsum(_numbers_of(f"{name}_per_owner"), dtype=np.int64)]).data
 
 
-def _unpacked(name: str) -> NDArray[np.uint32]:
+def _numbers_of(name: str) -> NDArray[np.uint32]:
     planes = _array(name)
     values: NDArray[np.uint32] = planes[0].astype(np.uint32)
     for place, plane in enumerate(planes[1:], 1):

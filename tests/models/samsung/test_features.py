@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 import samesense
 from samesense.lexicon import wordnet
+from samesense.lexicon.wordnet_paths import best_path_similarity, path_similarity
 from samesense.models.papers.aligner import Paraphrases
 from samesense.models.papers.parsing import parse
 from samesense.models.samsung.autoencoder_features import numbers_in
 from samesense.models.samsung.corrected_features import bag_difference
 from samesense.models.samsung.offsets import source_tokens
 from samesense.models.samsung.overlap import (
-    best_path_similarity,
     longest_common_substring,
     wordnet_overlap,
 )
@@ -130,7 +130,7 @@ def test_the_longest_common_substring(a, b):
 @pytest.mark.parametrize(("x", "y"), [("dog", "cat"), ("run", "walk"), ("red", "slowly")])
 def test_the_best_path_is_that_of_the_best_pair_of_senses(x, y):
     pairs = [(s, t) for s in wordnet.synsets(x) for t in wordnet.synsets(y)]
-    best = max(wordnet.path_similarity(s, t, simulate_root=False) or 0 for s, t in pairs)
+    best = max(path_similarity(s, t) for s, t in pairs)
     assert best_path_similarity(x, y) == best
 
 

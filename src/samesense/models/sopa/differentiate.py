@@ -8,6 +8,7 @@ import numpy as np
 
 from samesense.lexicon import wordnet
 from samesense.lexicon.wordnet import Synset
+from samesense.lexicon.wordnet_paths import lowest_common_hypernyms, path_similarity
 from samesense.models.sopa.alignment import Link
 
 OUT_OF_CONTEXT_PENALTY = 1.0
@@ -41,7 +42,7 @@ class Direction:
     def hybrid_wordnet(self) -> float:
         """18 and 20: (Σ path similarity - penalties) / the pairs that have noun senses."""
         senses = [(_first_noun(a), _first_noun(b)) for a, b in self._word_pairs()]
-        paths = [wordnet.path_similarity(a, b) or 0.0 for a, b in senses if a and b]
+        paths = [path_similarity(a, b) for a, b in senses if a and b]
         if not paths:
             return 0.0
         total = sum(paths) - self._out_of_context() - self._differences()
@@ -96,7 +97,7 @@ def pair_penalty(a: str, b: str) -> float:
     first, second = _first_noun(a), _first_noun(b)
     if first is None or second is None or first == second:
         return 0.0
-    shared = wordnet.lowest_common_hypernyms(first, second)
+    shared = lowest_common_hypernyms(first, second)
     disjoint = any(not _disjoint_classes().isdisjoint(hypernym.ancestors) for hypernym in shared)
     return DISJOINT_PENALTY if disjoint else 0.0
 

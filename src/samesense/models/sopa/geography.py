@@ -8,8 +8,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from samesense.lexicon.string_arrays import unpacked
 from samesense.models.papers.syntax import Parse, Token
-from samesense.models.sopa.string_arrays import unpacked
 
 # Latitude and longitude, in degrees.
 Point = tuple[float, float]

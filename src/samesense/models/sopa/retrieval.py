@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from Stemmer import Stemmer
 
 from samesense.errors import InputError
-from samesense.models.sopa.string_arrays import packed, unpacked
+from samesense.lexicon.string_arrays import packed, unpacked
 
 RETRIEVED_DOCUMENTS = 70
 RANKING_DEPTH = 199
