@@ -22,7 +22,8 @@ AGREEING = frozenset(
 )
 #: Counterparts by their place and the model's alignment only.
 RELATED = Relation("related", 0)
-_SKIPPED = ("determiner", "filler")
+#: Kinds of term that change no neighbour's place.
+SKIPPED = ("determiner", "filler")
 _REACH = 4
 
 
@@ -84,12 +85,20 @@ class Alignment:
         """Each sentence with the other."""
         return (self.a, self.b), (self.b, self.a)
 
+    def other_than(self, sentence: Sentence) -> Sentence:
+        return self.b if sentence is self.a else self.a
+
     @property
     def matches(self) -> Sequence[Match]:
         if self._in_order is None:
             found = filter(None, map(self._matches.get, self.a.terms))
             self._in_order = list(dict.fromkeys(found))
         return self._in_order
+
+    @property
+    def substitutions(self) -> list[Match]:
+        """The matches that don't agree, and that nothing has cancelled."""
+        return [m for m in self.matches if not m.agrees and m.a[0] not in self.cancelled]
 
     def likeness(self, a: Sequence[Term], b: Sequence[Term]) -> float:
         """The best similarity between any of these terms of a and any of those of b."""
@@ -145,7 +154,7 @@ class Alignment:
     def _slot(self, sentence: Sentence, term: Term, step: int) -> _Slot:
         start = term.index + 1 if step > 0 else max(0, term.index - _REACH)
         stop = start + _REACH if step > 0 else term.index
-        near = [t for t in sentence.terms[start:stop][::step] if t.kind not in _SKIPPED]
+        near = [t for t in sentence.terms[start:stop][::step] if t.kind not in SKIPPED]
         if not near:
             return _Slot(1, None, None)
         edge = (near[0].kind == MARK) * (1 if len(near) < 2 else 0.6)

@@ -17,9 +17,8 @@ def find_antonyms(alignment: Alignment) -> Iterator[Finding]:
             or name_clash(alignment, match)
         ):
             continue
-        if _is_lessened(alignment, alignment.a, match.a) != _is_lessened(
-            alignment, alignment.b, match.b
-        ):
+        lessened_a = _cancel_if_lessened(alignment, alignment.a, match.a)
+        if lessened_a != _cancel_if_lessened(alignment, alignment.b, match.b):
             continue  # "less expensive" is "cheaper"
         strength = match.relation.trust * alignment.placing(match)
         if match.relation.manner == "converse" and _has_other_subject(alignment, match):
@@ -53,7 +52,7 @@ def _is_like(match: Match | None) -> bool:
     return match is not None and (match.agrees or match.relation.name == "similar")
 
 
-def _is_lessened(alignment: Alignment, sentence: Sentence, terms: tuple[Term, ...]) -> bool:
+def _cancel_if_lessened(alignment: Alignment, sentence: Sentence, terms: tuple[Term, ...]) -> bool:
     before = sentence.at(terms[0].index - 1)
     if before is None or before.key not in ("less", "least") or alignment.match_of(before):
         return False

@@ -12,9 +12,9 @@ _UNLISTED = 0.35
 
 
 def find_categories(alignment: Alignment) -> Iterator[Finding]:
-    for match in alignment.matches:
+    for match in alignment.substitutions:
         x, y = match.a[0], match.b[0]
-        if match.agrees or x in alignment.cancelled or name_clash(alignment, match):
+        if name_clash(alignment, match):
             continue
         placing = alignment.placing(match)
         # "How do I" and "how do you" ask the same.

@@ -47,9 +47,8 @@ def find_details(alignment: Alignment, claimed: set[Term], *, loose: bool) -> It
         for term, weight in own.weighted:
             if weight < _NOTABLE or term in claimed:
                 continue
-            if (alignment.match_of(term) and not loose) or found_share(
-                alignment, term, other
-            ) >= 0.5:
+            has_counterpart = alignment.match_of(term) and not loose
+            if has_counterpart or found_share(alignment, term, other) >= 0.5:
                 continue
             gap = own.terms[runs[-1][-1].index + 1 : term.index] if runs else []
             if runs and not any(

@@ -8,8 +8,7 @@ from samesense.text.terms import Term
 def likeliest_conflict(alignment: Alignment) -> Finding | None:
     """The kind that best fits the words that differ; None if no words can be blamed."""
     a, b = alignment.a, alignment.b
-    loose = [m for m in alignment.matches if not m.agrees and m.a[0] not in alignment.cancelled]
-    loose = [m for m in loose if a.weight(m.a[0]) and b.weight(m.b[0])]
+    loose = [m for m in alignment.substitutions if a.weight(m.a[0]) and b.weight(m.b[0])]
     if loose:
         match = max(loose, key=lambda m: a.weight(m.a[0]) + alignment.placing(m) - m.relation.trust)
         return Finding(_kind(alignment, match.a[0], match.b[0]), match.a, match.b, 0)

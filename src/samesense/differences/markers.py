@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from samesense.differences.alignment import Alignment, Finding, Match
+from samesense.differences.alignment import SKIPPED, Alignment, Finding, Match
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, Term
 
 _PERSONS = frozenset(["i", "you", "he", "she", "her", "we", "they"])
 _DIRECTED = frozenset(["from", "to", "by", "for", "with", "before", "after", "until", "instead of"])
-_NOUN_PHRASE = ("determiner", "possessive", "filler")
+_NOUN_PHRASE = (*SKIPPED, "possessive")
 
 
 def is_party(term: Term) -> bool:

@@ -39,7 +39,7 @@ def find_negations(alignment: Alignment) -> Iterator[Finding]:
                 yield Finding("negation", _with_focus(x), _with_focus(y), strength)
     for cues in (cues_a, cues_b):
         for cue in _without_doubles(alignment, cues):
-            if not _is_cancelled(alignment, cue) and (finding := _unanswered(alignment, cue)):
+            if not _cancel_if_answered(alignment, cue) and (finding := _unanswered(alignment, cue)):
                 yield finding
 
 
@@ -169,7 +169,7 @@ def _without_doubles(alignment: Alignment, cues: list[_Cue]) -> Iterator[_Cue]:
             yield cue
 
 
-def _is_cancelled(alignment: Alignment, cue: _Cue) -> bool:
+def _cancel_if_answered(alignment: Alignment, cue: _Cue) -> bool:
     """Whether the other text has an opposite or a negative word in place of this "not"."""
     for term in cue.scope:
         match = alignment.match_of(term)
@@ -177,7 +177,7 @@ def _is_cancelled(alignment: Alignment, cue: _Cue) -> bool:
         if match and match.is_opposite and near and term not in alignment.cancelled:
             alignment.cancelled.update([cue.term, *match.a, *match.b])
             return True
-    other = alignment.b if cue.sentence is alignment.a else alignment.a
+    other = alignment.other_than(cue.sentence)
     own_clause = cue.sentence.clause_of(cue.term)
     clauses = {other.clauses[p.index] for t in own_clause for p in alignment.partners(t)}
     # If the negated word itself is there, only a word that hinders it can stand for the "not".
@@ -209,7 +209,7 @@ def _is_negative(term: Term) -> bool:
 
 def _unanswered(alignment: Alignment, cue: _Cue) -> Finding | None:
     own = cue.sentence
-    other = alignment.b if own is alignment.a else alignment.a
+    other = alignment.other_than(own)
     matched = [term for term in cue.scope if alignment.match_of(term)]
     if cue.focus and alignment.agrees(cue.focus):
         strength = 1.0

@@ -154,7 +154,7 @@ def _is_closed(alignment: Alignment, x: Run, y: Run) -> bool:
 def _set_phrases(alignment: Alignment, sentence: Sentence) -> Iterator[Run]:
     """Known phrases that hold a word without a counterpart."""
     terms = sentence.terms
-    shared = (alignment.b if sentence is alignment.a else alignment.a).words
+    shared = alignment.other_than(sentence).words
     lone = [term.word not in shared for term in terms]
     for first, second in pairwise(terms):
         reach = slice(first.index, first.index + _LONGEST_PHRASE + 2)

@@ -8,14 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from samesense.differences.alignment import Alignment, Finding
+from samesense.differences.alignment import SKIPPED, Alignment, Finding
 from samesense.differences.frames import Frame, find_reversed_frames
 from samesense.differences.markers import find_changed_agents, find_exchanged_prepositions, is_party
 from samesense.lexicon.lexemes import lexeme
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, Term
 
-_IGNORED = ("determiner", "filler")
 _LESSER = frozenset(["less", "fewer", "lower", "smaller", "below", "under", "not"])
 
 
@@ -69,7 +68,7 @@ def _adjoins(sentence: Sentence, first: Term, second: Term) -> bool:
 
 
 def _between(sentence: Sentence, first: Term, second: Term) -> list[Term]:
-    return [t for t in sentence.terms[first.index + 1 : second.index] if t.kind not in _IGNORED]
+    return [t for t in sentence.terms[first.index + 1 : second.index] if t.kind not in SKIPPED]
 
 
 def _swap(alignment: Alignment, x: _Block, y: _Block) -> Finding | None:
@@ -78,7 +77,7 @@ def _swap(alignment: Alignment, x: _Block, y: _Block) -> Finding | None:
     middle_a, middle_b = _between(a, x.a[-1], y.a[0]), _between(b, y.b[-1], x.b[0])
     if not (middle_a and middle_b):
         return None if middle_a or middle_b else _reversed_compound(alignment, x, y)
-    if _is_turned(alignment, middle_a, middle_b):
+    if _cancel_if_turned(alignment, middle_a, middle_b):
         return None
     if x.a[0].kind == "preposition" or (y.a[0].kind == "preposition" and y.a[0].key != "of"):
         return None  # It carries its role with it.
@@ -121,7 +120,7 @@ def _reversed_compound(alignment: Alignment, x: _Block, y: _Block) -> Finding | 
     return None
 
 
-def _is_turned(alignment: Alignment, middle_a: list[Term], middle_b: list[Term]) -> bool:
+def _cancel_if_turned(alignment: Alignment, middle_a: list[Term], middle_b: list[Term]) -> bool:
     """Whether the wording between the parties was turned round as well, so that nothing changed."""
     a, b = alignment.a, alignment.b
     turns = int(_has_passive(a, middle_a) != _has_passive(b, middle_b))
@@ -170,7 +169,7 @@ def _is_symmetric(
         return False
     if sum(term.key == "as" for term in middle) == 2:
         return not any(term.kind == "negator" or term.value for term in middle)
-    before = next(sentence.leftwards(first[0], skipping=_IGNORED), None)
+    before = next(sentence.leftwards(first[0], skipping=SKIPPED), None)
     if all(term.key == "be" for term in middle):
         # "X is Y" holds both ways, but "X is Y's mother" and "all X are Y" don't.
         after = sentence.terms[second[-1].index + 1 : second[-1].index + 4]
@@ -197,7 +196,7 @@ def _same_slot(alignment: Alignment, in_a: list[Term], in_b: list[Term]) -> bool
 
 def _opener(alignment: Alignment, sentence: Sentence, start: Term) -> Term | None:
     """The word before a block, past its articles and added modifiers; None at a clause's start."""
-    for term in sentence.leftwards(start, skipping=(*_IGNORED, "possessive")):
+    for term in sentence.leftwards(start, skipping=(*SKIPPED, "possessive")):
         if term.kind == MARK or (term.index < 2 and term.kind in ("auxiliary", "modal")):
             return None
         added = term.kind == CONTENT and not alignment.match_of(term)

@@ -29,8 +29,7 @@ def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, f
         both = [side[name] for side in sides]
         signals |= {f"a_{name}": both[0], f"b_{name}": both[1]}
         signals |= {f"least_{name}": min(both), f"most_{name}": max(both)}
-    loose = [m for m in alignment.matches if not m.agrees and m.a[0] not in alignment.cancelled]
-    loose = [m for m in loose if m.a[0].is_content and m.b[0].is_content]
+    loose = [m for m in alignment.substitutions if m.a[0].is_content and m.b[0].is_content]
     nouns = sum(
         (1 - m.relation.trust * (m.relation.name == "similar"))
         for m in loose

@@ -3,13 +3,13 @@
 import re
 
 from samesense.differences.alignment import Alignment
-from samesense.lexicon.relations import Relation, relation_between, sure_relation
+from samesense.lexicon.relations import Relation, opposition, relation_between, sure_relation
 from samesense.lexicon.spelling import name_skeleton, transliterated
 from samesense.lexicon.word_lists import operator_clashes, poles, synonym_groups
 from samesense.text.terms import Term
 from samesense.text.values import Agreement
 
-IDENTICAL = Relation("identical")
+_IDENTICAL = Relation("identical")
 _IDENTIFIER = re.compile(r"[a-z]{2,}[A-Z][a-z]")
 _VALUE_RELATIONS = {
     Agreement.EQUAL: Relation("same value"),
@@ -29,7 +29,7 @@ def value_relation(x: Term, y: Term) -> Relation | None:
 
 def content_relation(alignment: Alignment, x: Term, y: Term) -> Relation | None:
     if x.word == y.word:
-        return IDENTICAL if x.text.casefold() == y.text.casefold() else Relation("spelling")
+        return _as_one_word(x, y)
     if not (x.text + y.text).isascii() and transliterated(x.text) == transliterated(y.text):
         return Relation("spelling")
     if _IDENTIFIER.match(x.text) and _IDENTIFIER.match(y.text):
@@ -55,7 +55,7 @@ def mixed_relation(x: Term, y: Term) -> Relation | None:
 def grammar_relation(x: Term, y: Term) -> Relation | None:
     """For two terms of which one at least is no content word, or which are copies."""
     if x.word == y.word:
-        return IDENTICAL if x.text.casefold() == y.text.casefold() else Relation("spelling")
+        return _as_one_word(x, y)
     if x.key == y.key:
         return Relation("inflection" if x.kind in ("auxiliary", "pronoun") else "synonym")
     for word, number in ((x, y), (y, x)):
@@ -65,14 +65,17 @@ def grammar_relation(x: Term, y: Term) -> Relation | None:
     if x.kind == y.kind == "negator":
         return Relation("similar", 0.6)
     (poles_x, groups_x), (poles_y, groups_y) = _listed(x), _listed(y)
-    if opposed := [pole for pole in poles_x if -pole in poles_y]:
-        trust = 0.6 if {x.key, y.key} & _WEAKLY_OPPOSED else 1
-        return Relation("opposite", trust, "converse" if any(p % 2 for p in opposed) else "")
+    if opposed := opposition(poles_x, poles_y):
+        return opposed._replace(trust=0.6) if {x.key, y.key} & _WEAKLY_OPPOSED else opposed
     if (x.key, y.key) in operator_clashes():
         return Relation("contrast", operator_clashes()[x.key, y.key][1])
     if groups_x & groups_y:
         return Relation("synonym", 0.9)
     return Relation("similar", 0.6) if poles_x & poles_y else None
+
+
+def _as_one_word(x: Term, y: Term) -> Relation:
+    return _IDENTICAL if x.text.casefold() == y.text.casefold() else Relation("spelling")
 
 
 def _listed(term: Term) -> tuple[frozenset[int], frozenset[int]]:
