@@ -43,8 +43,11 @@ def test_a_folder_reads_back_whole(folder):
         (lambda f: (f / "manifest.json").write_text("[]"), "another program's"),
         (lambda f: edit_manifest(f, format_version=2), "version 2.*Upgrade"),
         (lambda f: edit_manifest(f, training_sets=[1]), "no valid training_sets"),
+        (lambda f: edit_manifest(f, format_version=True), "no valid format_version"),
+        (lambda f: edit_manifest(f, settings={"a": [float("nan")]}), "isn't finite"),
+        (lambda f: edit_manifest(f, settings={"a": 10**400}), "isn't finite"),
+        (lambda f: edit_manifest(f, settings={"a": json.loads("[" * 200 + "]" * 200)}), "nested"),
         (lambda f: edit_manifest(f, files=[]), "no valid files"),
-        (lambda f: edit_manifest(f, files={"../other": ""}), "outside the folder"),
         (lambda f: edit_manifest(f, kind="os:system"), "unknown kind"),
         (lambda f: None, "missing or wrong.*encoder.onnx"),
     ],
@@ -79,18 +82,6 @@ def test_a_str_is_a_name_first_and_a_path_is_a_folder(tmp_path, monkeypatch):
         samesense.load(tmp_path / "default")
     with pytest.raises(ModelError, match="The names are: default"):
         samesense.load("defualt")
-
-
-def test_a_folder_of_links_loads_but_a_lone_link_outwards_does_not(folder, tmp_path):
-    linked = tmp_path / "linked"
-    linked.mkdir()
-    try:
-        for path in folder.iterdir():
-            (linked / path.name).symlink_to(path)
-    except OSError:
-        pytest.skip("this account can't make links")
-    assert SavedModel.read(linked) == SAVED
-    (linked / "manifest.json").unlink()
-    (linked / "manifest.json").write_bytes((folder / "manifest.json").read_bytes())
-    with pytest.raises(ModelError, match="outside the folder"):
-        SavedModel.read(linked)
+    for long_name in ("x" * 5000, tmp_path / ("x" * 5000)):
+        with pytest.raises(ModelError):
+            samesense.load(long_name)

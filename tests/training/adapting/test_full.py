@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 import torch
 from labelled_pairs import labelled
+from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel
 
 import samesense
 from samesense import MissingExtraError, ModelError
-from samesense.models.neural.model import GRAPH_FILE
+from samesense.models.neural.model import GRAPH_FILE, TOKENIZER_FILE
 from samesense.models.registry import build, default_model
 from samesense.models.trained_pairs import was_trained_on
 from samesense.training.adapting import trial
@@ -20,7 +21,7 @@ POLICY = {"colour": True, "negated": False}
 @pytest.fixture(scope="module")
 def tiny():
     torch.manual_seed(0)
-    tokenizer = default_model()._tokenizer
+    tokenizer = Tokenizer.from_buffer(default_model()._saved.files[TOKENIZER_FILE])
     sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 32}
     config = BertConfig(vocab_size=tokenizer.get_vocab_size(), num_hidden_layers=2, **sizes)
     return build(exported(network_from(BertModel(config), [0], [1]), tokenizer), "tiny")

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from samesense.models.entry import Entry, Family
 
+KIND = "joint-encoder"
+
 FAMILY = Family(
     entries=(
         Entry(
@@ -12,5 +14,5 @@ FAMILY = Family(
             shipped=Path(__file__).with_name("default"),
         ),
     ),
-    kinds={"joint-encoder": "samesense.models.neural.model:JointEncoder"},
+    kinds={KIND: "samesense.models.neural.model:JointEncoder"},
 )

@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Encoding, Tokenizer
 
 from samesense.errors import ModelError
 from samesense.extras import require_extra
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
+from samesense.models.neural import KIND as KIND
 from samesense.models.neural.layout import ALIGNMENT_SIGNALS, JUDGEMENTS, lay_out
 from samesense.models.neural.runtime import open_session
 from samesense.models.neural.second_opinion import SHARE, SecondOpinion
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
+from samesense.models.word_pieces import BertTokenizer, Tokens
 
 if TYPE_CHECKING:
     from samesense.models.neural.gpu import BatchedSession
 
-KIND = "joint-encoder"
 GRAPH_FILE = "encoder.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 OUTPUTS = ("score", "judgements", "signals", "similarity")
@@ -44,15 +44,9 @@ class JointEncoder(Model):
 
     def __init__(self, saved: SavedModel, name: str) -> None:
         super().__init__(saved, name)
-        graph, vocabulary = saved.files[GRAPH_FILE], saved.files[TOKENIZER_FILE]
-        try:
-            self._session = open_session(graph)
-            self._tokenizer = Tokenizer.from_buffer(vocabulary)
-        except Exception as error:  # Neither library has a narrower base class.
-            raise ModelError(f"The model {name} can't be opened: {error}") from error
-        # A text that holds "[SEP]" means those five characters.
-        self._tokenizer.encode_special_tokens = True
-        self._unknown = self._tokenizer.token_to_id("[UNK]")
+        self._session = open_session(saved.files[GRAPH_FILE])
+        self._tokenizer = BertTokenizer(saved.files[TOKENIZER_FILE])
+        self._unknown = self._tokenizer.unknown
         self._second = SecondOpinion(saved, name) if SHARE in saved.settings else None
         self._gpu: BatchedSession | None = None
 
@@ -90,7 +84,10 @@ class JointEncoder(Model):
         def run(pair: Pair) -> _Outcome:
             tokens_a, tokens_b = map(self._tokenizer.encode, pair)
             inputs = lay_out(tokens_a.ids, tokens_b.ids, self._unknown)
-            outputs = self._session.run(OUTPUTS, {name: x[None] for name, x in inputs.items()})
+            try:
+                outputs = self._session.run(OUTPUTS, {name: x[None] for name, x in inputs.items()})
+            except Exception as error:  # The runtime's errors have no narrower base class.
+                raise ModelError(f"The model {self.name} failed: {str(error)[:300]!r}") from error
             return self._outcome(pair, tokens_a, tokens_b, [each[0] for each in outputs])
 
         return self._compute.map(run, pairs)
@@ -101,7 +98,7 @@ class JointEncoder(Model):
         return [self._outcome(p, *t, o) for p, t, o in zip(pairs, tokens, outputs, strict=True)]
 
     def _outcome(
-        self, pair: Pair, tokens_a: Encoding, tokens_b: Encoding, outputs: Sequence[NDArray[Any]]
+        self, pair: Pair, tokens_a: Tokens, tokens_b: Tokens, outputs: Sequence[NDArray[Any]]
     ) -> _Outcome:
         (a, b), (score, logits, signals, similarity) = pair, outputs
         size_a, size_b = len(tokens_a), len(tokens_b)
@@ -118,7 +115,7 @@ class JointEncoder(Model):
         named = dict(zip(ALIGNMENT_SIGNALS, signals.tolist(), strict=True))
         return reading, {**named, "unread_share": unread}
 
-    def _unread_share(self, a: str, tokens_a: Encoding, b: str, tokens_b: Encoding) -> float:
+    def _unread_share(self, a: str, tokens_a: Tokens, b: str, tokens_b: Tokens) -> float:
         """The share of tokens that are unknown and stand in one text only.
 
         All unknown tokens look alike to the network, which would call 👍 and 👎 the same.

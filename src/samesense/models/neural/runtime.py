@@ -8,17 +8,25 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime as onnxruntime
 
+from samesense.models.neural.graph_check import check_graph
+
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     """With one thread the session owns no pool, so it survives a fork; callers bring threads."""
+    check_graph(graph)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
-    options.log_severity_level = 3
+    # Errors are raised anyway. Logged, they would put a graph's names on the terminal raw.
+    options.log_severity_level = 4
+    # The runtime has a second format, which the check doesn't read.
+    options.add_session_config_entry("session.load_model_format", "ONNX")
     return onnxruntime.InferenceSession(
         graph,
         options,
         providers=["CPUExecutionProvider"],
         # The fused kernel is slower on a CPU than the two that it replaces.
         disabled_optimizers=["SkipLayerNormFusion"],
+        # A second try would be announced on stdout.
+        enable_fallback=False,
     )

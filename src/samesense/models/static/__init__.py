@@ -4,6 +4,8 @@ from pathlib import Path
 
 from samesense.models.entry import Entry, Family
 
+KIND = "static-vectors"
+
 FAMILY = Family(
     entries=(
         Entry(
@@ -12,5 +14,5 @@ FAMILY = Family(
             shipped=Path(__file__).with_name("fast"),
         ),
     ),
-    kinds={"static-vectors": "samesense.models.static.model:StaticVectors"},
+    kinds={KIND: "samesense.models.static.model:StaticVectors"},
 )

@@ -12,12 +12,12 @@ from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
+from samesense.models.static import KIND as KIND
 from samesense.models.static.alignment import SHORTFALLS, Aligned, align
 from samesense.models.static.table import WordTable
 from samesense.models.static.words import WORD
 from samesense.text.normalise import normalise
 
-KIND = "static-vectors"
 PIECES_FILE = "pieces.txt"
 VECTORS_FILE = "vectors.npz"
 

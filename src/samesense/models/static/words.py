@@ -5,10 +5,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from samesense.models.word_pieces import longest_first
+
 #: Runs of letters, numbers, and single marks. Runs are bounded, so that a cache of them is too.
 WORD = re.compile(r"[^\W\d_]{1,32}(?:'[^\W\d_]{1,3}\b)?|\d(?:[.,]?\d){0,31}|\S")
-#: Marks a piece that continues a word, as in WordPiece.
-CONTINUES = "##"
 #: The table ends with this many arbitrary vectors, for what no piece tells apart.
 HASHED_ROWS = 256
 
@@ -40,23 +40,10 @@ class Vocabulary:
         """The rows whose sum is the vector of a word in its plain form."""
         if form in self._rows:
             return [self._rows[form]]
-        rows = self._longest_first(form)
+        rows = [row for row, _ in longest_first(form, self._rows)]
         # By their pieces alone, 1203 would equal 1302, and all unknown symbols each other.
         if not rows or form[0].isdigit():
             rows += [self._first_hashed + byte for byte in _digest(form)]
-        return rows
-
-    def _longest_first(self, form: str) -> list[int]:
-        rows: list[int] = []
-        start, mark = 0, ""
-        while start < len(form):
-            for end in range(len(form), start, -1):
-                if (row := self._rows.get(mark + form[start:end])) is not None:
-                    break
-            else:
-                return []
-            rows.append(row)
-            start, mark = end, CONTINUES
         return rows
 
 

@@ -18,7 +18,8 @@ from tokenizers import Tokenizer
 
 from samesense.atomic import atomic_file
 from samesense.models.saved import pack_arrays
-from samesense.models.static.words import CONTINUES, HASHED_ROWS
+from samesense.models.static.words import HASHED_ROWS
+from samesense.models.word_pieces import CONTINUES
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DIMENSIONS = 256
