@@ -11,6 +11,7 @@ import pytest
 from samesense.errors import ResourceError
 from samesense.resources import conda_forge, corpora, nltk_data
 from samesense.resources.conda_forge import CondaPackage
+from samesense.resources.download import file_sha256
 from samesense.resources.spacy_models import SPACY_LARGE
 
 
@@ -69,6 +70,22 @@ def test_a_wrong_checksum_leaves_nothing(package):
     with pytest.raises(ResourceError, match="checksum"):
         replace(package, sha256="0" * 64).path()
     assert not package.folder.exists()
+
+
+@pytest.mark.parametrize("name", ["lib/toy/used/../../../../out.txt", "lib/toy/{}/out.txt"])
+def test_an_archive_unpacks_only_inside_its_folder(package, archive, tmp_path, name):
+    with tarfile.open(archive, "w:bz2") as tar:
+        link = tarfile.TarInfo("lib/toy/link")
+        link.type, link.linkname = tarfile.SYMTYPE, str(tmp_path)
+        for member in (
+            link,
+            *map(tarfile.TarInfo, ["lib/toy/link/out.txt", name.format(tmp_path)]),
+        ):
+            tar.addfile(member, io.BytesIO())
+    checked = replace(package, size=archive.stat().st_size, sha256=file_sha256(archive), keep=("",))
+    with pytest.raises(ResourceError, match="leaves its folder"):
+        checked.path()
+    assert not list(tmp_path.rglob("out.txt"))
 
 
 def test_a_failure_names_the_place_where_a_copy_works(package, archive, home):

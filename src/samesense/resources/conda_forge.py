@@ -117,6 +117,8 @@ class CondaPackage:
             for member, source in _members(archive, partial):
                 name = member.removeprefix(self.root)
                 if member.startswith(self.root) and name.startswith(self.keep):
+                    if not (partial / name).resolve().is_relative_to(partial):
+                        raise ResourceError(f"{archive} holds {member!r}, which leaves its folder.")
                     (partial / name).parent.mkdir(parents=True, exist_ok=True)
                     with (partial / name).open("wb") as target:
                         shutil.copyfileobj(source, target)
@@ -131,7 +133,7 @@ def _channel_url() -> str:
 
 
 def _members(archive: Path, scratch: Path) -> Iterator[tuple[str, IO[bytes]]]:
-    """The name and content of each file. The archive has passed its checksum, so names are safe."""
+    """The name and content of each file. Links are left out."""
     if archive.suffix == ".conda":
         from rattler.package_streaming import extract
 
@@ -140,9 +142,10 @@ def _members(archive: Path, scratch: Path) -> Iterator[tuple[str, IO[bytes]]]:
                 extract(archive, Path(folder))
             except Exception as error:  # rattler's errors share no base of their own.
                 raise OSError(str(error)) from error
-            for path in sorted(filter(Path.is_file, Path(folder).rglob("*"))):
-                with path.open("rb") as stream:
-                    yield path.relative_to(folder).as_posix(), stream
+            for path in sorted(Path(folder).rglob("*")):
+                if path.is_file() and not path.is_symlink():
+                    with path.open("rb") as stream:
+                        yield path.relative_to(folder).as_posix(), stream
         return
     # Streamed, since all of NLTK's data would take 3 GB of disk.
     with (

@@ -39,10 +39,12 @@ def download(url: str, target: Path, *, size: int, sha256: str) -> None:
                 digest.update(block)
                 received += len(block)
                 advance(len(block))
+            if received < size:
+                raise OSError(f"only {received:,} of {size:,} bytes arrived")
             if digest.hexdigest() != sha256:
                 raise OSError("what arrived has the wrong checksum")
     except (OSError, HTTPException) as error:
         raise ResourceError(
             f"Couldn't download {url}: {getattr(error, 'reason', error)}. "
-            f"Fetch it by hand and save it as {target}"
+            f"Try again, or fetch it by hand and save it as {target}"
         ) from error
