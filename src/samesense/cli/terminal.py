@@ -2,22 +2,16 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from samesense.control_characters import printable as printable
 from samesense.progress import Advance
 from samesense.results import DETAIL, MARKS
 
 _COLOURS = {"conflict": "\x1b[1;31m", DETAIL: "\x1b[33m"}
 _PLAIN = "\x1b[0m"
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Users' text with its control characters spelled out, so that it can't drive a terminal."""
-    return _CONTROL.sub(lambda match: ascii(match.group())[1:-1], text)
 
 
 def difference_marks() -> dict[str, tuple[str, str]]:

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal, NoReturn, get_args
 
+from samesense.control_characters import printable
 from samesense.errors import InputTypeError, SamesenseWarning
 from samesense.results import MARKS, Difference, Span, Verdict, marked_line
 
@@ -84,7 +85,7 @@ class Diff:
 
     def __str__(self) -> str:
         warnings = [f"warning: {warning}" for warning in self.warnings]
-        return "\n".join([*diff_lines(self, str, MARKS), *warnings])
+        return "\n".join([*diff_lines(self, printable, MARKS), *warnings])
 
 
 def _listed(data: Any) -> Any:
