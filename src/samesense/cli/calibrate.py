@@ -4,9 +4,15 @@ import math
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from samesense.cli.label_options import add_label_options, how_to_use, labelled_file, output_folder
+from samesense.cli.figures import fixed, interval
+from samesense.cli.label_options import (
+    add_label_options,
+    labelled_file,
+    output_folder,
+    save_and_report,
+)
 from samesense.cli.options import chosen_model
-from samesense.cli.terminal import print_json, print_table, printable
+from samesense.cli.terminal import print_table, printable
 from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.jobs.calibrate import DEFAULT_PRECISION
 
@@ -41,13 +47,8 @@ def run(arguments: Namespace) -> int:
         scale=arguments.scale,
         same_from=arguments.same_from,
     )
-    result.model.save(folder)
-    if arguments.json:
-        print_json({**result.report, "output": str(folder)})
-    else:
-        _print_report(result.report)
-        flags = ", and the same --ignore and --alias" if options.ignore or options.aliases else ""
-        print(printable(f"Saved. Use it with {how_to_use(folder)}{flags}"))
+    advice = ", and the same --ignore and --alias" if options.ignore or options.aliases else ""
+    save_and_report(result, folder, _print_report, as_json=arguments.json, advice=advice)
     return 0
 
 
@@ -58,7 +59,12 @@ def _print_report(report: dict[str, Any]) -> None:
         ["threshold", f"{before['threshold']:.6g}", f"{report['threshold']:.6g}", ""],
         ["called same", f"{before['called_same']:,}", f"{report['called_same']:,}", ""],
         *(
-            [name, _fixed(before[name]), _fixed(report[name]), _ends(*report[f"{name}_interval"])]
+            [
+                name,
+                fixed(before[name], _PLACES),
+                fixed(report[name], _PLACES),
+                _outward_interval(*report[f"{name}_interval"]),
+            ]
             for name in ("precision", "recall")
         ),
     ]
@@ -71,11 +77,7 @@ def _print_report(report: dict[str, Any]) -> None:
         print('"same" is now looser than it was. To tighten it, ask for a higher --precision.')
 
 
-def _fixed(share: float | None) -> str:
-    return "-" if share is None else f"{share:.{_PLACES}f}"
-
-
-def _ends(low: float, high: float) -> str:
+def _outward_interval(low: float, high: float) -> str:
     # Rounded outwards, so that the printed interval promises no more than the true one.
     unit = 10**_PLACES
-    return f"{_fixed(math.floor(low * unit) / unit)} to {_fixed(math.ceil(high * unit) / unit)}"
+    return interval([math.floor(low * unit) / unit, math.ceil(high * unit) / unit], _PLACES)

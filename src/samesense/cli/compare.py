@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from samesense.cli.options import add_json_option, add_model_option, chosen_model
-from samesense.cli.terminal import difference_marks, note, print_json, printable
+from samesense.cli.terminal import difference_marks, print_json, printable
 from samesense.cli.verdict_options import add_verdict_options, verdict_options
-from samesense.errors import InputError
-from samesense.models.long_texts import TOP_SCORE
+from samesense.jobs.inputs import checked_min_score
 from samesense.results import report_lines
 
 
@@ -26,20 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.min_score is not None:
-        _check_threshold(arguments.min_score)
+    min_score = checked_min_score(arguments.min_score, "--min-score")
     options = verdict_options(arguments)
     explanation = chosen_model(arguments)._explain_one(arguments.a, arguments.b, options)
     if arguments.json:
         print_json(explanation.to_dict())
     else:
         print("\n".join(report_lines(explanation, printable, difference_marks())))
-    too_low = arguments.min_score is not None and explanation.score < arguments.min_score
+    too_low = min_score is not None and explanation.score < min_score
     return int(too_low or (arguments.same and explanation.verdict != "same"))
-
-
-def _check_threshold(threshold: float) -> None:
-    if not 0 <= threshold <= TOP_SCORE:
-        raise InputError(f"--min-score is {threshold:g}, but scores run from 0 to 5. Try 4.")
-    if 0 < threshold <= 1:
-        note(f"note: scores run from 0 to 5, so {threshold:g} asks for very little. Try 4.")

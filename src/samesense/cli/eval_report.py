@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from samesense.cli.figures import fixed, interval
 from samesense.cli.terminal import print_table, printable
 
 _HEADER = ("set", "pairs", "Pearson", "95% interval", "Spearman", "MAE")
@@ -18,7 +19,7 @@ def print_report(figures: dict[str, Any]) -> None:
         if test["difference"] is not None:
             print(
                 f"against {printable(figures['model'])}: {test['difference']:+.5f} "
-                f"({_interval(test['interval'])}), paired bootstrap p = {test['p_value']:.3f}"
+                f"({interval(test['interval'], 3)}), paired bootstrap p = {test['p_value']:.3f}"
             )
 
 
@@ -32,20 +33,12 @@ def _print_system(figures: dict[str, Any]) -> None:
 
 
 def _row(name: str, *figures: Any) -> list[str]:
-    pairs, pearson, interval, spearman, mae = figures
+    pairs, pearson, ends, spearman, mae = figures
     return [
         name,
         f"{pairs:,}",
-        _fixed(pearson, 5),
-        _interval(interval),
-        _fixed(spearman, 5),
-        _fixed(mae, 3),
+        fixed(pearson, 5),
+        interval(ends, 3),
+        fixed(spearman, 5),
+        fixed(mae, 3),
     ]
-
-
-def _fixed(value: float | None, places: int) -> str:
-    return "-" if value is None else f"{value:.{places}f}"
-
-
-def _interval(ends: list[float] | None) -> str:
-    return "-" if ends is None else f"{ends[0]:.3f} to {ends[1]:.3f}"

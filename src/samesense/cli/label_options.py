@@ -1,13 +1,18 @@
 """What `train` and `calibrate` share: a file of labelled pairs in, a model's folder out."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from samesense.cli.options import add_json_option, add_model_option
 from samesense.cli.table_options import add_pair_columns, add_table_options, table_options
+from samesense.cli.terminal import print_json, printable
 from samesense.errors import InputError
 from samesense.evaluation.sts import LabelledSet
 from samesense.evaluation.user_files import read_labelled_file
+from samesense.extras import shell_word
+from samesense.models.adapted.result import Adaptation
 from samesense.models.registry import ENTRIES
 from samesense.models.saved import check_can_save
 
@@ -60,6 +65,19 @@ def output_folder(arguments: Namespace, ending: str) -> Path:
     return folder
 
 
-def how_to_use(folder: Path) -> str:
+def save_and_report(
+    result: Adaptation,
+    folder: Path,
+    print_report: Callable[[dict[str, Any]], None],
+    *,
+    as_json: bool,
+    advice: str = "",
+) -> None:
+    result.model.save(folder)
+    if as_json:
+        print_json({**result.report, "output": str(folder)})
+        return
+    print_report(result.report)
     # A bare name that is also a model's would load that model.
-    return f"--model {'./' * (str(folder) in ENTRIES)}{folder}"
+    given = f"./{folder}" if str(folder) in ENTRIES else str(folder)
+    print(printable(f"Saved. Use it with --model {shell_word(given)}{advice}"))

@@ -6,6 +6,8 @@ from samesense.models.base import Model
 from samesense.models.compute import DEVICES
 from samesense.models.registry import load
 
+_LARGEST_SEED = 2**32 - 1
+
 
 def add_model_option(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -36,6 +38,18 @@ def chosen_model(arguments: Namespace, name: str | None = None) -> Model:
 
 def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_seed_option(parser: ArgumentParser, of_what: str) -> None:
+    parser.add_argument(
+        "--seed", type=_seed, default=0, metavar="N", help=f"of {of_what} (default: %(default)s)"
+    )
+
+
+def _seed(word: str) -> int:
+    if not word.isdecimal() or int(word) > _LARGEST_SEED:
+        raise ArgumentTypeError(f"give a whole number from 0 to {_LARGEST_SEED}")
+    return int(word)
 
 
 def positive_integer(word: str) -> int:

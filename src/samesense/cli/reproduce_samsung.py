@@ -4,17 +4,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import get_args
 
-from samesense.cli.options import add_json_option
+from samesense.cli.options import add_json_option, add_seed_option
 from samesense.cli.reproduce_report import print_reproduction
 from samesense.errors import InputError
 from samesense.extras import require_extra
 from samesense.models.samsung.options import MatrixOptions, OutOfContext
 
-_SEEDS = range(2**32)
-
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, default=0, help="of all sampling (default: 0)")
+    add_seed_option(parser, "all sampling")
     parser.add_argument(
         "--vectors",
         type=Path,
@@ -43,8 +41,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.seed not in _SEEDS:
-        raise InputError(f"--seed must be from 0 to {_SEEDS[-1]}, not {arguments.seed}.")
     for option, file in (("--vectors", arguments.vectors), ("--corpus", arguments.corpus)):
         # Checked now, rather than after minutes of downloads.
         if file and not file.is_file():

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from samesense.cli.options import add_json_option
+from samesense.cli.options import add_json_option, add_seed_option
 from samesense.cli.reproduce_report import print_reproduction
 from samesense.extras import require_extra
 from samesense.resources.locations import home
@@ -12,7 +12,7 @@ _CORPUS = "UTF-8 text: a file with a document on each line, or a folder with one
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, default=0, help="of the forests (default: 0)")
+    add_seed_option(parser, "the forests")
     parser.add_argument(
         "--vectors",
         type=Path,

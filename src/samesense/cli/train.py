@@ -4,9 +4,15 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import samesense
-from samesense.cli.label_options import add_label_options, how_to_use, labelled_file, output_folder
+from samesense.cli.figures import fixed, interval
+from samesense.cli.label_options import (
+    add_label_options,
+    labelled_file,
+    output_folder,
+    save_and_report,
+)
 from samesense.cli.options import chosen_model
-from samesense.cli.terminal import print_json, print_table, printable
+from samesense.cli.terminal import print_table, printable
 from samesense.models.long_texts import TOP_SCORE
 
 _ENDING = "trained"
@@ -59,12 +65,7 @@ def run(arguments: Namespace) -> int:
         hold_out=arguments.hold_out,
         full=arguments.full,
     )
-    trained.model.save(folder)
-    if arguments.json:
-        print_json({**trained.report, "output": str(folder)})
-    else:
-        _print_report(trained.report)
-        print(printable(f"Saved. Use it with {how_to_use(folder)}"))
+    save_and_report(trained, folder, _print_report, as_json=arguments.json)
     return 0
 
 
@@ -74,7 +75,11 @@ def _print_report(report: dict[str, Any]) -> None:
     print(printable(f"{report['model']}, trained on {trained:,} pairs, with {how}"))
     stages = ("before", "quick", "after") if report["mode"] == "full" else ("before", "after")
     rows = [
-        [_MEASURES[name], *(_fixed(row[stage]) for stage in stages), _ends(row["change_interval"])]
+        [
+            _MEASURES[name],
+            *(fixed(row[stage], 3) for stage in stages),
+            interval(row["change_interval"], 3, sign="+"),
+        ]
         for name, row in report["measures"].items()
     ]
     print_table(("held-out", *stages, "95% interval of the change"), rows)
@@ -104,11 +109,3 @@ def _print_report(report: dict[str, Any]) -> None:
 def _is_clear(row: dict[str, Any]) -> bool:
     low, high = row["change_interval"] or (0, 0)
     return bool(low > 0 or high < 0)
-
-
-def _fixed(value: float | None) -> str:
-    return "-" if value is None else f"{value:z.3f}"
-
-
-def _ends(ends: list[float] | None) -> str:
-    return "-" if ends is None else f"{ends[0]:+z.3f} to {ends[1]:+z.3f}"

@@ -14,7 +14,7 @@ from samesense.models.judging import Judge
 from samesense.models.options import VerdictOptions
 from samesense.models.paragraphs import Outcome, judge_texts
 from samesense.models.passages import passages_of
-from samesense.progress import task
+from samesense.progress import in_batches
 from samesense.text.normalise import normalise
 
 #: The thresholds on offer, loosest first: even steps of log-odds, from 0.018 to 0.999994.
@@ -28,12 +28,10 @@ def thresholds_passed(
 ) -> NDArray[np.intp]:
     """For each pair, under how many of THRESHOLDS its verdict is "same"."""
     passed = []
-    with task("Judging", len(pairs), "pairs") as advance:
-        for start in range(0, len(pairs), _BATCH_PAIRS):
-            batch = [in_order(*p, model.symmetric) for p in pairs[start : start + _BATCH_PAIRS]]
-            judge = remembering(model._new_judge(options))
-            passed += [_passed(judge, *pair) for pair in judge.read_ahead(batch)]
-            advance(len(batch))
+    for batch in in_batches("Judging", pairs, _BATCH_PAIRS, "pairs"):
+        ordered = [in_order(*pair, model.symmetric) for pair in batch]
+        judge = remembering(model._new_judge(options))
+        passed += [_passed(judge, *pair) for pair in judge.read_ahead(ordered)]
     return np.array(passed, dtype=np.intp)
 
 

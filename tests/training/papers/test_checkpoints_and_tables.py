@@ -1,6 +1,6 @@
 import numpy as np
 
-from samesense.cli.paper_tables import print_paper_tables
+from samesense.cli.reproduce_report import print_paper_tables
 from samesense.training.papers.checkpoints import Checkpoints
 from samesense.training.papers.sts_sets import gold_scores, normalised_pairs, training_sets
 from samesense.training.papers.tables import PaperTable
