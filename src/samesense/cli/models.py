@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from samesense.cli.options import add_json_option
-from samesense.cli.terminal import print_json, print_table
+from samesense.cli.terminal import print_json, print_table, printable
 from samesense.extras import has_extra, install_command
 from samesense.models.entry import Entry, Family
 from samesense.models.registry import FAMILIES, is_trained
@@ -22,12 +22,15 @@ def run(arguments: Namespace) -> int:
                 for entry, need in needs
             ]
         )
-    else:
-        rows = [
-            (entry.name, f"run: {need}" if need else "ready", entry.summary)
-            for entry, need in needs
-        ]
-        print_table(("name", "state", "what it is"), rows, left=3)
+        return 0
+    commands = list(dict.fromkeys(need for _, need in needs if need))
+    rows = [
+        (entry.name, f"needs [{commands.index(need) + 1}]" if need else "ready", entry.summary)
+        for entry, need in needs
+    ]
+    print_table(("name", "state", "what it is"), rows, left=3)
+    for number, command in enumerate(commands, 1):
+        print(printable(f"[{number}] Run: {command}"))
     return 0
 
 
