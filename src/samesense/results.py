@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from html import escape
 from typing import Any, Literal, NoReturn
 
+from samesense.control_characters import printable
 from samesense.errors import InputTypeError, SamesenseWarning
 
 Verdict = Literal["same", "conflict", "related", "unrelated", "unknown"]
@@ -112,8 +113,8 @@ class Explanation:
         return f"<Explanation {self.verdict} {self.score:.2f} {messages}>"
 
     def __str__(self) -> str:
-        warnings = [f"  warning: {warning}" for warning in self.warnings]
-        return "\n".join(report_lines(self, str, MARKS) + warnings)
+        warnings = [f"  warning: {printable(str(warning))}" for warning in self.warnings]
+        return "\n".join(report_lines(self, printable, MARKS) + warnings)
 
     def _repr_html_(self) -> str:
         rows = [f"<p><b>{escape(headline(self))}</b></p>"]
