@@ -1,8 +1,9 @@
 """How close two English texts are in meaning, from 0 to 5, and what exactly differs.
 
-The names in `__all__` are the public interface. The submodules are internal.
+The names in `__all__` are the public interface. The other submodules are internal.
 """
 
+from samesense import testing
 from samesense.errors import (
     InputError,
     MissingExtraError,
@@ -54,6 +55,7 @@ __all__ = [
     "match",
     "same",
     "score",
+    "testing",
     "train",
 ]
 
