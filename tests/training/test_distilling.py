@@ -2,9 +2,10 @@
 
 import random
 
-from samesense.training.distilling import edits, ladder_examples, teachers
+from samesense.training.distilling import edits, ladder_examples, mining, teachers
 from samesense.training.distilling.examples import Example
 from samesense.training.distilling.families import Family, families
+from samesense.training.distilling.rehearsal import rehearsed
 
 PAIRS = [("a", "b"), ("a", "bb"), ("a", "bbb")]
 RUNGS = "original close free nearly partly conflict details topic lookalike".split()
@@ -49,10 +50,9 @@ def test_the_teacher_moves_only_the_vague_rungs(monkeypatch):
     assert "free" not in low
 
 
-def test_rehearsal_keeps_each_source_to_its_share(monkeypatch):
-    monkeypatch.setattr(ladder_examples, "_REHEARSED", {"sts": 2, "paws": 9})
+def test_rehearsal_keeps_each_source_to_its_share():
     earlier = [Example(s, s, str(n % 4), 3, {}) for n in range(9) for s in ("sts15", "paws")]
-    sources = [example.source for example in ladder_examples.rehearsed(earlier)]
+    sources = [example.source for example in rehearsed(earlier, {"sts": 2, "paws": 9})]
     assert sorted(sources) == ["paws"] * 4 + ["sts15"] * 2
 
 
@@ -63,3 +63,20 @@ def test_conflicting_edits_change_what_is_claimed():
         "It is not sent from Oslo to Rome.",
         "It is sent from Rome to Oslo.",
     ]
+
+
+def test_mined_neighbours_are_alike_and_of_different_groups():
+    cats = [f"The cat {verb} on the sofa." for verb in ("sleeps", "naps", "lies", "rests")]
+    taxes = [f"Income tax {verb} in April." for verb in ("rises", "climbs", "grows", "jumps")]
+    groups = [cats[:2], cats[2:], taxes[:2], taxes[2:]]
+    pairs = mining._neighbours(groups, 4, random.Random(0))
+    assert len(pairs) == 4
+    for pair in map(set, pairs):
+        assert pair <= set(cats) or pair <= set(taxes)
+        assert pair not in map(set, groups)
+
+
+def test_the_teacher_is_not_asked_about_a_ladders_conflict():
+    ladder = Family("ladders/questions", 1, {name: name for name in RUNGS})
+    asked = {text for n in range(9) for p in mining._rungs(ladder, random.Random(n)) for text in p}
+    assert asked == set(RUNGS) - {"conflict"}

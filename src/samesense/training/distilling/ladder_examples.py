@@ -1,10 +1,9 @@
-"""The last stage's examples: every level of the scale, in questions, answers and prose.
+"""Examples at every level of the scale, in questions, answers and prose.
 
 The public labels are mostly for headlines, captions and definitions, and leave a model that
 overrates any two texts on one topic.
 """
 
-import random
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,17 +19,6 @@ _TEACHER_SHARE = 0.7
 # The free rewordings are left out. With them, a network learns that any two texts on one topic in
 # unlike words mean the same, which is seldom so of texts that people wrote.
 _CLEAR = {"close": 4.8, "conflict": 2.3, "lookalike": 0.5}
-# Of the earlier stages' examples with each prefix, at most this many are seen again.
-_REHEARSED = {
-    "sts": 9000,
-    "paws": 1800,
-    "generated/roles": 1400,
-    "generated/values": 600,
-    "generated/": 1500,
-    "rewordings": 1000,
-    "inference": 2000,
-    "cannot": 400,
-}
 
 
 def ladder_examples(teacher: Teacher) -> list[Example]:
@@ -45,20 +33,6 @@ def ladder_examples(teacher: Teacher) -> list[Example]:
             score += _TEACHER_SHARE * (opinions.get(pair, score) - score)
             examples.append(Example(ladder.source, *pair, score, stated_judgements(label)))
     return examples
-
-
-def rehearsed(earlier: Sequence[Example]) -> list[Example]:
-    """A sample of the earlier stages, so that what they taught isn't forgotten."""
-    room = dict(_REHEARSED)
-    distinct = list({(example.a, example.b): example for example in earlier}.values())
-    random.Random(0).shuffle(distinct)
-    chosen = []
-    for example in distinct:
-        prefix = next(prefix for prefix in room if example.source.startswith(prefix))
-        room[prefix] -= 1
-        if room[prefix] >= 0:
-            chosen.append(example)
-    return chosen
 
 
 def retaught(earlier: Sequence[Example], teacher: Teacher) -> list[Example]:

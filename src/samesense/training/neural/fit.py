@@ -32,6 +32,7 @@ class Schedule:
     bias_rate: float = 1e-3
     #: The weight of the loss that keeps token vectors near those of `fit`'s anchor.
     keeping: float = 1.0
+    dropout: float = 0.1
     seed: int = 0
 
 
@@ -49,6 +50,9 @@ def fit(
     With an `anchor`, the network must stay able to give that one's token vectors, so that it
     keeps what the anchor knows of words and subjects that the lessons lack.
     """
+    for layer in network.joint.modules():
+        if isinstance(layer, nn.Dropout):
+            layer.p = schedule.dropout
     batches = Batches(tokenizer, lessons.pairs, device())
     table = lessons.table()
     width = network.words.shape[1]

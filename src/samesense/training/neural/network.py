@@ -10,13 +10,12 @@ from samesense.models.neural import layout
 
 BLOCKED = -1e4
 _HEAD_WIDTH = 96
-_DROPOUT = 0.1
 
 
 class Layer(nn.Module):
     """A BERT layer whose attention is biased, per head, by how two tokens stand to each other."""
 
-    def __init__(self, width: int, heads: int, neurons: int, dropout: float) -> None:
+    def __init__(self, width: int, heads: int, neurons: int) -> None:
         super().__init__()
         self.heads, self.width = heads, width
         self.query_key_value = nn.Linear(width, 3 * width)
@@ -25,7 +24,7 @@ class Layer(nn.Module):
         self.expand = nn.Linear(width, neurons)
         self.contract = nn.Linear(neurons, width)
         self.output_norm = nn.LayerNorm(width, eps=1e-12)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = nn.Dropout(0)
         self.relation_bias = nn.Parameter(torch.zeros(heads, layout.PADDING + 1))
 
     def forward(self, states: Tensor, relations: Tensor) -> Tensor:
@@ -110,8 +109,8 @@ class JointNetwork(nn.Module):
         self.norm = nn.LayerNorm(width, eps=1e-12).requires_grad_(False)
         # These stay frozen too: they keep what the base model knows of words, and training is a
         # quarter faster.
-        self.separate = _layers(state, "separate", dropout=0).requires_grad_(False)
-        self.joint = _layers(state, "joint", _DROPOUT)
+        self.separate = _layers(state, "separate").requires_grad_(False)
+        self.joint = _layers(state, "joint")
         self.matches = nn.Embedding(layout.MATCH_CODES, width)
         self.head = AlignmentHead(width)
         fresh_head = self.head.state_dict(prefix="head.")
@@ -140,11 +139,11 @@ class JointNetwork(nn.Module):
         return outputs
 
 
-def _layers(state: Mapping[str, Tensor], stack: str, dropout: float) -> nn.ModuleList:
+def _layers(state: Mapping[str, Tensor], stack: str) -> nn.ModuleList:
     layers = nn.ModuleList()
     while (bias := state.get(f"{stack}.{len(layers)}.relation_bias")) is not None:
         neurons, width = state[f"{stack}.{len(layers)}.expand.weight"].shape
-        layers.append(Layer(width, len(bias), neurons, dropout))
+        layers.append(Layer(width, len(bias), neurons))
     return layers
 
 

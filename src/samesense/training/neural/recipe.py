@@ -15,11 +15,9 @@ from samesense.models.saved import SavedModel
 from samesense.models.trained_pairs import trained_pairs_file
 from samesense.training.distilling.contrasts import contrast_examples
 from samesense.training.distilling.examples import Example, lessons_of, training_examples
-from samesense.training.distilling.ladder_examples import (
-    ladder_examples,
-    rehearsed,
-    retaught,
-)
+from samesense.training.distilling.ladder_examples import ladder_examples, retaught
+from samesense.training.distilling.mining import mined_examples
+from samesense.training.distilling.rehearsal import AMONG_LADDERS, AMONG_MINED, rehearsed
 from samesense.training.distilling.teachers import NAMES, Teachers
 from samesense.training.neural.base_model import BASE_MODEL, load_base, network_from
 from samesense.training.neural.batches import Batches
@@ -33,6 +31,8 @@ _EARLY = Schedule(encoder_rate=1.2e-4, head_rate=1e-3, bias_rate=1e-2)
 _LATE = Schedule(
     batch_pairs=24, batches_per_step=2, encoder_rate=8e-5, head_rate=4e-4, bias_rate=5e-3
 )
+# Few of this stage's pairs were seen before, so dropout has no overfitting to prevent.
+_DISTILLING = replace(_LATE, encoder_rate=1.2e-4, dropout=0)
 # Of the base model's 1,536.
 _NEURONS = 896
 _WORD_VECTOR_SHARE = 0.4
@@ -61,15 +61,15 @@ def train_default(work: Path) -> SavedModel:
     drills = [contrast_examples(broad, teachers.cross_encoder, seed) for seed in (1, 2)]
     network = averaged(stages((broad, replace(_EARLY, epochs=2)), *((d, _EARLY) for d in drills)))
 
-    earlier = [*broad, *drills[0], *drills[1]]
-    last = last_examples(earlier, teachers)
-    _narrow(network, tokenizer, last)
-    network = averaged([deepcopy(network), *stages((last, _LATE))])
-    return with_its_record(exported(network, tokenizer), [*earlier, *last])
+    earlier = retaught([*broad, *drills[0], *drills[1]], teachers.ensemble)
+    ladders = ladder_examples(teachers.ensemble)
+    graded = ladders + rehearsed(earlier, AMONG_LADDERS)
+    _narrow(network, tokenizer, graded)
+    network = averaged([deepcopy(network), *stages((graded, _LATE))])
 
-
-def last_examples(earlier: Sequence[Example], teachers: Teachers) -> list[Example]:
-    return ladder_examples(teachers.ensemble) + rehearsed(retaught(earlier, teachers.ensemble))
+    mined = mined_examples(teachers.cross_encoder) + rehearsed(earlier + ladders, AMONG_MINED)
+    network = averaged([deepcopy(network), *stages((mined, _DISTILLING))])
+    return with_its_record(exported(network, tokenizer), [*earlier, *ladders, *mined])
 
 
 def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:
