@@ -112,6 +112,8 @@ class VerdictModel:
     def from_settings(cls, settings: Mapping[str, Any]) -> "VerdictModel":
         stated = settings.get("verdict") or _plain_settings()
         weights = {h: {k: float(v) for k, v in dict(stated["weights"][h]).items()} for h in HEADS}
+        if not all("bias" in each for each in weights.values()):
+            raise ValueError("a head of the verdict has no bias")
         return cls(weights, float(stated["threshold"]))
 
     def chance(self, head: str, signals: Mapping[str, float]) -> float:

@@ -11,6 +11,7 @@ from samesense.models.neural.layout import JUDGEMENTS
 from samesense.text.normalise import normalise
 from samesense.training import splits
 from samesense.training.distilling.edits import CONFLICTING, HARMLESS, edited, neighbours
+from samesense.training.distilling.labels import stated_judgements
 from samesense.training.lessons import Lessons
 from samesense.training.sources import SourcePair
 
@@ -36,18 +37,6 @@ _EDITS_OF_EACH_KIND = 220
 _UNRELATED_PAIRS = 500
 # Longer inference pairs cost more to train on than they teach.
 _MAX_INFERENCE_CHARACTERS = 300
-
-# The judgements that a label settles. Those left out draw no loss.
-_SAME = {"equivalent": 1.0, "contradiction": 0.0, "a_entails_b": 1.0, "b_entails_a": 1.0}
-_JUDGEMENTS: dict[str, dict[str, float]] = {
-    "same": _SAME,
-    "different": {"equivalent": 0.0},
-    "contradiction": {name: 1 - value for name, value in _SAME.items()},
-    "entailment": {"contradiction": 0.0, "a_entails_b": 1.0},
-    "neutral": {"equivalent": 0.0, "contradiction": 0.0, "a_entails_b": 0.0},
-    "related": {"equivalent": 0.0, "contradiction": 0.0, "a_entails_b": 0.0},
-    "unrelated": dict.fromkeys(_SAME, 0.0),
-}
 
 
 @dataclass(frozen=True)
@@ -144,7 +133,9 @@ def _example(pair: SourcePair, opinions: dict[Pair, float]) -> Example:
     score = _fixed_score(pair)
     if score is None:
         score = _corrected(opinions[pair.a, pair.b], pair.label)
-    judgements = dict(_JUDGEMENTS.get(pair.label, {}))
+    judgements = {} if pair.label == "graded" else stated_judgements(pair.label)
+    if pair.label == "different":
+        judgements = {"equivalent": 0.0}  # A substituted word may leave one entailing the other.
     if "equivalent" not in judgements and not 3.6 < score < 4.6:
         judgements["equivalent"] = float(score >= 4.6)
     weight = 1.5 if pair.label == "graded" else 0.6 if pair.family in ("paws", "cannot") else 1.0

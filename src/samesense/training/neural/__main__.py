@@ -24,4 +24,5 @@ def main() -> None:
         parser.exit(2, f"{error}\n")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -26,8 +26,6 @@ def exported(network: JointNetwork, tokenizer: Tokenizer) -> SavedModel:
 def network_of(saved: SavedModel) -> tuple[JointNetwork, Tokenizer]:
     """The network that was exported, to within the rounding of its weights."""
     graph = onnx.load_from_string(saved.files[GRAPH_FILE]).graph
-    if any(onnx.external_data_helper.uses_external_data(each) for each in graph.initializer):
-        raise ValueError("the graph names weights outside its own file")
     stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
     # The exporter keeps one copy of equal tensors.
     copies = (node for node in graph.node if node.op_type == "Identity")

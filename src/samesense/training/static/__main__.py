@@ -9,9 +9,7 @@ from samesense.extras import install_command
 from samesense.models.saved import SavedModel
 from samesense.resources.locations import home
 from samesense.training.static.verdict import with_verdict
-
-_CASES = Path(__file__).parents[4] / "benchmarks" / "verdicts"
-_CASE_FILES = [_CASES / "open.tsv", _CASES / "probes.tsv"]
+from samesense.training.verdict.examples import OPEN_CASES
 
 
 def main() -> None:
@@ -21,8 +19,8 @@ def main() -> None:
         "--verdict-only", action="store_true", help="refit the verdict of the model in the folder"
     )
     arguments = parser.parse_args()
-    if not _CASES.is_dir():
-        parser.error(f"{_CASES} is missing. Run this from a checkout.")
+    if not OPEN_CASES[0].is_file():
+        parser.error(f"{OPEN_CASES[0]} is missing. Run this from a checkout.")
     try:
         if arguments.verdict_only:
             saved = SavedModel.read(arguments.folder)
@@ -32,7 +30,7 @@ def main() -> None:
             saved = train_fast(home() / "work" / "fast")
         else:
             parser.error(f"Training needs more libraries. Run: {install_command('dev')}")
-        with_verdict(saved, _CASE_FILES).write(arguments.folder)
+        with_verdict(saved, OPEN_CASES).write(arguments.folder)
     except SamesenseError as error:
         parser.exit(2, f"{error}\n")
 

@@ -14,19 +14,16 @@ from samesense.models.saved import SavedModel
 from samesense.models.static.model import StaticVectors
 from samesense.models.verdict import PLAIN_VERDICT, evidence_of
 from samesense.training.distilling.families import families
-from samesense.training.verdict.examples import fitting_examples
+from samesense.training.verdict.examples import OPEN_CASES, fitting_examples
 from samesense.training.verdict.fit import fit_verdict
 from samesense.training.verdict.look_alikes import chance_neighbours, ladder_examples
 from samesense.training.verdict.readings import cached_readings
-
-_CASES = Path(__file__).parents[4] / "benchmarks" / "verdicts"
-_OPEN_CASES = [_CASES / "open.tsv", _CASES / "probes.tsv"]
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m samesense.training.verdict", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ENTRIES["default"].shipped)
-    parser.add_argument("--cases", nargs="*", type=Path, default=_OPEN_CASES, help="more pairs")
+    parser.add_argument("--cases", nargs="*", type=Path, default=OPEN_CASES, help="more pairs")
     parser.add_argument(
         "--plain", action="store_true", help="also refit the verdict of models that have none"
     )

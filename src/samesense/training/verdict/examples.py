@@ -1,6 +1,5 @@
 """The pairs that the verdict is fitted on. The encoder has trained on none of them."""
 
-import csv
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +9,11 @@ from samesense.models.long_texts import fits_one_pass
 from samesense.results import CONFLICT_KINDS
 from samesense.text.normalise import normalise
 from samesense.training import splits
-from samesense.training.sources import SourcePair
+from samesense.training.sources import SourcePair, records
+
+_CASES = Path(__file__).parents[4] / "benchmarks" / "verdicts"
+#: These are in a checkout only.
+OPEN_CASES = [_CASES / "open.tsv", _CASES / "probes.tsv"]
 
 # What each label says to each head.
 _TARGETS: dict[str, dict[str, int]] = {
@@ -66,9 +69,7 @@ class Example:
 
 def read_cases(path: Path) -> list[tuple[str, str, str]]:
     """(expect, a, b), where `expect` is a verdict, or the kinds that fit a conflict, as "a/b"."""
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [(row["expect"], row["a"], row["b"]) for row in rows]
+    return [(row["expect"], row["a"], row["b"]) for row in records(path, quoted=False)]
 
 
 def fitting_examples(case_files: list[Path]) -> list[Example]:

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from samesense.differences.replacement import REPLACEMENT_SIGNALS
+from samesense.evaluation.metrics import Floats
 from samesense.models.verdict import HEADS, VerdictModel, exchanged, rules_out_same
 from samesense.results import KINDS
 from samesense.training.verdict.examples import Example
 
 Signals = Mapping[str, float]
-Floats = NDArray[np.float64]
 
 # Each signal may push only the way that makes sense: +1 up, -1 down, 0 either way. Free weights
 # would trade one correlated signal against another, and go wrong on pairs unlike these.

@@ -23,13 +23,10 @@ def cached_readings(model: Model, pairs: Sequence[Pair]) -> list[Reading]:
     stored = json.loads(path.read_bytes()) if path.is_file() else {}
     keys = [hashlib.sha256(json.dumps(pair).encode()).hexdigest()[:20] for pair in pairs]
     wanted = [(key, pair) for key, pair in zip(keys, pairs, strict=True) if key not in stored]
-    with progress.task("Reading pairs", len(wanted), "pairs") as advance:
-        for start in range(0, len(wanted), _BATCH_PAIRS):
-            batch = dict(wanted[start : start + _BATCH_PAIRS])
-            for key, reading in zip(batch, model._read(list(batch.values())), strict=True):
-                rounded = reading.similarity.astype(float).round(4).tolist()
-                stored[key] = asdict(reading) | {"similarity": rounded}
-            advance(len(batch))
+    for batch in map(dict, progress.in_batches("Reading pairs", wanted, _BATCH_PAIRS, "pairs")):
+        for key, reading in zip(batch, model._read(list(batch.values())), strict=True):
+            rounded = reading.similarity.astype(float).round(4).tolist()
+            stored[key] = asdict(reading) | {"similarity": rounded}
     if wanted:
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_file(path) as stream:
