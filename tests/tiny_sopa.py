@@ -11,6 +11,7 @@ import numpy as np
 from samesense.evaluation.sts import LabelledSet
 from samesense.lexicon import wordnet
 from samesense.models.papers.parsing import parse
+from samesense.models.papers.vectors import load_vectors
 from samesense.models.registry import trained_folder
 from samesense.resources.locations import home
 from samesense.training.papers.checkpoints import Checkpoints
@@ -71,6 +72,8 @@ def train_tiny():
         base = model_without_forest(sources, checkpoints)
         labelled = labelled_set()
         rows = SetMeasurer(base, checkpoints).rows(labelled)
+    # The models were trained under another home, whose cache holds their vectors.
+    load_vectors(sources.vectors)
     for name, run in RUNS.items():
         columns = rows[:, : len(run.measures)]
         forest = grow_forest(

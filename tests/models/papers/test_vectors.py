@@ -1,11 +1,12 @@
 import gzip
+import hashlib
 import shutil
 
 import numpy as np
 import pytest
 
 from samesense.errors import InputError, ModelError
-from samesense.models.papers import vectors
+from samesense.models.papers import vector_cache, vectors
 from samesense.models.papers.vectors import find_vectors, load_vectors
 
 WORDS = {"dog": [1.0, 2.0, 0.5], "Oslo": [0.0, -1.0, 3.0], "café": [8.6e-33, 0.0, 10.0]}
@@ -94,9 +95,25 @@ def test_a_description_finds_the_same_vectors_or_says_why_not(file, home):
     assert find_vectors(description).get("dog")[1] == 2
 
     shutil.rmtree(home)
-    vectors._read_converted.cache_clear()
-    with pytest.raises(ModelError, match="have changed"):
-        find_vectors(description)
+    vector_cache._read_converted.cache_clear()
     (home / "vectors").mkdir(parents=True)
+    shutil.copy(file, home / "vectors")
+    with pytest.raises(ModelError, match="of that name is another"):
+        find_vectors(description)
     (home / "vectors" / file.name).write_bytes(GLOVE)
     assert find_vectors(description).get("dog")[1] == 2
+
+
+@pytest.mark.parametrize("path", ["{file}", "../../vectors.dat", "..\\..\\vectors.dat", ".."])
+def test_a_description_never_leads_out_of_the_vectors_folder(file, home, path):
+    file.write_bytes(GLOVE)
+    (home / "vectors").mkdir(parents=True)
+    checksum = hashlib.sha256(GLOVE).hexdigest()
+    with pytest.raises(ModelError, match="needs the word vectors"):
+        find_vectors({"source": "file", "name": path.format(file=file), "sha256": checksum})
+
+
+@pytest.mark.parametrize(("source", "checksum"), [("web", "0" * 64), ("file", "../" + "0" * 61)])
+def test_a_faulty_description_is_refused(source, checksum):
+    with pytest.raises(ValueError, match="isn't valid"):
+        find_vectors({"source": source, "name": "vectors.dat", "sha256": checksum})

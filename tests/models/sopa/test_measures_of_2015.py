@@ -17,6 +17,7 @@ from samesense.models.sopa import concepts, geography, retrieval, surface
 from samesense.models.sopa.concepts import Word, proxigenea, wu_palmer
 from samesense.models.sopa.dependencies import dependency_similarity
 from samesense.models.sopa.frequencies import idf, ngram_weight, rarity
+from samesense.models.sopa.information_content import InformationContent
 from samesense.models.sopa.linking import EntityLinker
 from samesense.training.sopa.gazetteer import gazetteer_arrays
 
@@ -110,7 +111,7 @@ def test_jiang_conrath_uses_information_content():
     # Both words also name trees, which are left rare so that the fruits match best.
     counts = dict.fromkeys([*kumquat.ancestors, *synset("citrus.n.02").ancestors], 1000)
     counts |= {synset("citrus.n.01"): 100, kumquat: 10, citrange: 20}
-    content = concepts.InformationContent(
+    content = InformationContent(
         {"offsets": np.array([s.offset for s in counts]), "counts": np.array([*counts.values()])}
     )
     best = 1 / (1 + math.log(100) + math.log(50) - 2 * math.log(10))
@@ -174,3 +175,9 @@ def test_places_are_found_by_name_synonym_adjective_and_leader():
     assert places("She left Kiev.") == places("She lives in Kyiv.") != []
     assert places("Gerald Ford spoke.") == places("The U.S. spoke.") != []
     assert places("Police gave us a turkey. Man, it was nice.") == []
+
+
+@pytest.mark.parametrize("fault", [{"documents": np.array(10**12)}, {"indptr": np.zeros(1, int)}])
+def test_an_index_whose_arrays_disagree_is_refused(fault):
+    with pytest.raises(ValueError, match="don't fit together"):
+        retrieval.SearchIndex(retrieval.index_arrays(["red fox", "grey owl"], "test") | fault)

@@ -7,9 +7,9 @@ from sklearn.ensemble import RandomForestRegressor
 from tiny_sopa import labelled_set, train_tiny
 
 import samesense
-from samesense.models.papers import vectors
 from samesense.models.saved import pack_arrays
 from samesense.models.sopa.measures import ALL_MEASURES
+from samesense.resources.locations import home
 from samesense.training.sopa.forests import as_arrays
 
 PAIR = ("She bought a big dog.", "A large cat was purchased.")
@@ -48,19 +48,15 @@ def test_a_reading_holds_sultans_links_and_the_distributional_ones(model):
 
 
 def test_a_saved_model_carries_its_corpora_but_asks_for_its_vectors(model, tmp_path, monkeypatch):
-    original = tmp_path / "mine.txt"
-    shutil.copy(model._saved.settings["vectors"]["path"], original)
-    description = {**model._saved.settings["vectors"], "path": str(original)}
-    moved = replace(model._saved, settings={**model._saved.settings, "vectors": description})
-    moved.write(tmp_path / "model")
+    original = home() / "tiny-sopa" / "vectors.txt"
+    model.save(tmp_path / "model")
     monkeypatch.setenv("SAMESENSE_HOME", str(tmp_path / "other-home"))
-    assert samesense.load(tmp_path / "model").features(*PAIR) == model.features(*PAIR)
-
-    original.unlink()
-    shutil.rmtree(tmp_path / "other-home")
-    vectors._read_converted.cache_clear()
-    with pytest.raises(samesense.ModelError, match=r"mine\.txt, which are no longer there"):
+    with pytest.raises(samesense.ModelError, match=r"Put vectors\.txt in .*other-home"):
         samesense.load(tmp_path / "model")
+
+    (home() / "vectors").mkdir(parents=True)
+    shutil.copy(original, home() / "vectors")
+    assert samesense.load(tmp_path / "model").features(*PAIR) == model.features(*PAIR)
 
 
 @pytest.mark.parametrize(("name", "value"), [("left", -1), ("right", 10**6), ("feature", 99)])

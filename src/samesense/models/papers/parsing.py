@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, Protocol
 
-from samesense.models.papers.locks import fork_safe_lock
+from samesense.models.locks import fork_safe_lock
 from samesense.models.papers.stanford import collapsed_arcs
 from samesense.models.papers.syntax import NO_HEAD, Parse, Phrase, Token
 from samesense.resources.spacy_models import SPACY_SMALL

@@ -55,5 +55,9 @@ class Parse:
         """One for each sentence that the parser saw."""
         return [token.index for token in self.tokens if token.head == NO_HEAD]
 
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        return [(token.start, token.end) for token in self.tokens]
+
     def text_of(self, phrase: Phrase) -> str:
         return self.text[self.tokens[phrase.start].start : self.tokens[phrase.end - 1].end]

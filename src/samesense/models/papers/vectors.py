@@ -1,29 +1,25 @@
 """Word vectors: spaCy's, NLTK's sample of Google News word2vec, or a user's own file."""
 
-import hashlib
-import json
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources.abc import Traversable
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
 from wordfreq import top_n_list
 
-from samesense.atomic import atomic_file, atomic_folder
 from samesense.errors import InputError, ModelError
-from samesense.models.papers.vector_files import Vector, read_vectors
-from samesense.progress import log
-from samesense.resources.download import file_sha256
+from samesense.models.papers.vector_cache import RowOf, cached, checksum_of, converted
+from samesense.models.papers.vector_files import Vector
 from samesense.resources.locations import home
 from samesense.resources.nltk_data import WORD2VEC, nltk_item
 from samesense.resources.spacy_models import SPACY_LARGE
 
 _SPACY, _SAMPLE, _FILE = "spacy-lg", "word2vec-sample", "file"
+_SHA256 = re.compile("[0-9a-f]{64}")
 _COMMON_WORDS = 4000
 
 
@@ -32,7 +28,7 @@ class WordVectors:
     # JSON that a saved model keeps, and from which `find_vectors` gets these vectors again.
     description: Mapping[str, Any]
     _table: Vector
-    _row_of: Callable[[str], int | None]
+    _row_of: RowOf
 
     @property
     def dimensions(self) -> int:
@@ -56,7 +52,7 @@ class WordVectors:
         rows = self.matrix(top_n_list("en", _COMMON_WORDS))
         rows = rows[rows.any(axis=1)]
         if len(np.unique(rows, axis=0)) < 2:
-            name = self.description.get("path", "The vectors' file")
+            name = self.description.get("name", "The vectors' file")
             raise InputError(f"{name} has no vectors for common English words. Give English ones.")
         return rows
 
@@ -68,17 +64,16 @@ def load_vectors(path: str | os.PathLike[str] | None = None) -> WordVectors:
     file = Path(path).absolute()
     if not file.is_file():
         raise InputError(f"There is no file {path}. Give a GloVe or word2vec file.")
-    description = {"source": _FILE, "path": str(file), "sha256": _checksum(file)}
-    return _vectors_of(description, description["sha256"], file)
+    checksum = checksum_of(file)
+    description = {"source": _FILE, "name": file.name, "sha256": checksum}
+    return WordVectors(description, *(cached(checksum) or converted(checksum, file)))
 
 
 @cache
 def word2vec_sample() -> WordVectors:
     """The 43,981 words of Google News word2vec that NLTK distributes."""
-    description = {"source": _SAMPLE}
-    if converted := _converted(_cache_folder(_SAMPLE)):
-        return WordVectors(description, *converted)
-    return _vectors_of(description, _SAMPLE, nltk_item(WORD2VEC) / "pruned.word2vec.txt")
+    found = cached(_SAMPLE) or converted(_SAMPLE, nltk_item(WORD2VEC) / "pruned.word2vec.txt")
+    return WordVectors({"source": _SAMPLE}, *found)
 
 
 def find_vectors(description: Mapping[str, Any]) -> WordVectors:
@@ -87,18 +82,19 @@ def find_vectors(description: Mapping[str, Any]) -> WordVectors:
         return _spacy_vectors()
     if description["source"] == _SAMPLE:
         return word2vec_sample()
-    checksum, original = description["sha256"], Path(description["path"])
-    if checksum.isalnum() and (converted := _converted(_cache_folder(checksum))):
-        return WordVectors(description, *converted)
-    # The model may come from a system with the other path separator.
-    spare = home() / "vectors" / description["path"].replace("\\", "/").rpartition("/")[2]
-    for file in (original, spare):
-        if file.is_file() and _checksum(file) == checksum:
-            return _vectors_of(description, checksum, file)
+    checksum = description["sha256"]
+    if description["source"] != _FILE or not _SHA256.fullmatch(checksum):
+        raise ValueError("the word vectors' source or checksum isn't valid")
+    if found := cached(checksum):
+        return WordVectors(description, *found)
+    # The model may be a stranger's, so the name mustn't lead out of the folder on any system.
+    file = home() / "vectors" / PureWindowsPath(description["name"]).name
+    if file.is_file() and checksum_of(file) == checksum:
+        return WordVectors(description, *converted(checksum, file))
     raise ModelError(
-        f"This model was trained with the word vectors {original}, which "
-        f"{'have changed' if original.is_file() else 'are no longer there'}. "
-        f"Put the original file there or at {spare}, or train the model again."
+        f"This model needs the word vectors that it was trained with"
+        f"{', and the file of that name is another' if file.is_file() else ''}. "
+        f"Put {file.name} in {file.parent}, or train the model again."
     )
 
 
@@ -116,55 +112,3 @@ def _spacy_vectors() -> WordVectors:
     # Looking a word up in a store gives its key, and adds nothing to the store.
     keys = StringStore()
     return WordVectors({"source": _SPACY}, np.asarray(table), lambda word: rows.get(keys[word]))
-
-
-def _cache_folder(key: str) -> Path:
-    return home() / "cache" / "vectors" / key
-
-
-def _checksum(file: Path) -> str:
-    """Remembered while the file is untouched, since hashing gigabytes takes seconds."""
-    status = file.stat()
-    state = ascii((str(file), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    note = _cache_folder(f"{hashlib.sha256(state.encode()).hexdigest()}.txt")
-    with suppress(OSError, ValueError):
-        return bytes.fromhex(note.read_text(encoding="ascii")).hex()
-    checksum = file_sha256(file)
-    with suppress(OSError):
-        note.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_file(note) as stream:
-            stream.write(checksum.encode())
-    return checksum
-
-
-def _vectors_of(description: Mapping[str, Any], key: str, file: Traversable) -> WordVectors:
-    """Files are converted once into an array that later loads are able to memory-map."""
-    folder = _cache_folder(key)
-    if converted := _converted(folder):
-        return WordVectors(description, *converted)
-    log.info("Reading the word vectors %s", file)
-    with file.open("rb") as stream:
-        words, table = read_vectors(stream, str(file))
-    # A read-only home costs time, nothing more.
-    with suppress(OSError), atomic_folder(folder) as partial:
-        np.save(partial / "table.npy", table)
-        (partial / "words.json").write_text(json.dumps(words), encoding="ascii")
-    return WordVectors(description, table, _row_finder(words))
-
-
-def _converted(folder: Path) -> tuple[Vector, Callable[[str], int | None]] | None:
-    try:
-        return _read_converted(folder)
-    except (OSError, ValueError, EOFError):
-        return None
-
-
-@lru_cache(maxsize=4)
-def _read_converted(folder: Path) -> tuple[Vector, Callable[[str], int | None]]:
-    words = json.loads((folder / "words.json").read_bytes())
-    return np.asarray(np.load(folder / "table.npy", mmap_mode="r")), _row_finder(words)
-
-
-def _row_finder(words: list[str]) -> Callable[[str], int | None]:
-    # Files list frequent words first, so the first of two equal words wins.
-    return dict(zip(reversed(words), reversed(range(len(words))), strict=True)).get

@@ -1,10 +1,9 @@
 """Distances between all subtrees of two sentences: equations 5 to 8."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
+from samesense.lexicon.lazy import lazy
 from samesense.models.samsung.encoder import Encoder
 from samesense.models.samsung.options import MatrixOptions
 from samesense.models.samsung.sentence import Comparison, Sentence
@@ -84,7 +83,7 @@ class TreePair:
             )
         return self._points[encoder, refined]
 
-    @cached_property
+    @lazy
     def _word_to_word(self) -> NDArray[np.bool_]:
         return self._rows.is_word[:, None] & self._columns.is_word
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
-from samesense.models.papers.aligner import Paraphrases, default_paraphrases
+from samesense.models.papers.aligner import PARAPHRASES_FILE, Paraphrases, default_paraphrases
 from samesense.models.papers.vectors import find_vectors
 from samesense.models.reading import Reading
 from samesense.models.samsung.offsets import source_tokens
@@ -16,7 +16,7 @@ from samesense.models.samsung.sentence import Comparison, Reader
 from samesense.models.samsung.word_space import WordSpace
 from samesense.models.saved import SavedModel
 
-PARAPHRASES_FILE, SPACE_FILE = "paraphrases.tsv", "word-space.npz"
+SPACE_FILE = "word-space.npz"
 
 Features = dict[str, float]
 
@@ -46,7 +46,7 @@ class SamsungModel(Model):
     def _read(self, pairs: Sequence[Pair]) -> Iterator[Reading]:
         for (a, b), comparison in zip(pairs, self._compare(pairs), strict=True):
             (first, rows), (second, columns) = (
-                source_tokens(text, s.parse.text, [(t.start, t.end) for t in s.parse.tokens])
+                source_tokens(text, s.parse.text, s.parse.spans)
                 for text, s in zip(sorted((a, b)), (comparison.a, comparison.b), strict=True)
             )
             links = np.zeros((len(first), len(second)), dtype=np.float32)

@@ -85,6 +85,5 @@ class Ensemble(SamsungModel):
 
     def _judge(self, comparison: Comparison) -> tuple[float, Features]:
         scores = {name: member._judge(comparison)[0] for name, member in self._members.items()}
-        return float(
-            regressions.linear_scores(self._regression, [list(scores.values())])[0]
-        ), scores
+        (score,) = regressions.linear_scores(self._regression, [list(scores.values())])
+        return float(score), scores

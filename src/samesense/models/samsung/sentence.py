@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from samesense.lexicon.lazy import lazy
 from samesense.models.inputs import Pair
 from samesense.models.papers import aligner
 from samesense.models.papers.parsing import parse_many
@@ -27,21 +27,21 @@ class Sentence:
         self.words = [t for t in parse.tokens if not aligner.is_punctuation(t)] or [*parse.tokens]
         self.lowered = [word.text.lower() for word in self.words]
 
-    @cached_property
+    @lazy
     def content(self) -> list[int]:
         """Which of `words` aren't stop words; all of them if they all are."""
         places = [place for place, word in enumerate(self.words) if aligner.is_content(word)]
         return places or list(range(len(self.words)))
 
-    @cached_property
+    @lazy
     def content_words(self) -> list[Token]:
         return [self.words[place] for place in self.content]
 
-    @cached_property
+    @lazy
     def tree(self) -> Tree:
         return Tree.of(self.parse, self.words)
 
-    @cached_property
+    @lazy
     def weights(self) -> Floats:
         return np.array([word_weight(word) for word in self.lowered], dtype=np.float32)
 
@@ -55,7 +55,7 @@ class Sentence:
         """What the networks read: one row for each of `words`."""
         return self.directions * self.weights[:, None]
 
-    @cached_property
+    @lazy
     def is_negated(self) -> bool:
         # "No. 1" negates nothing.
         return any(
@@ -71,11 +71,11 @@ class Comparison:
     b: Sentence
     paraphrases: aligner.Paraphrases
 
-    @cached_property
+    @lazy
     def links(self) -> aligner.Links:
         return aligner.align(self.a.parse, self.b.parse, self.paraphrases)
 
-    @cached_property
+    @lazy
     def aligned_share(self) -> float:
         """The basic aligner's score (section 2.2), from 0 to 1."""
         return aligner.aligned_share(self.a.parse, self.b.parse, self.links)

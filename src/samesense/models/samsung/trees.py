@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from samesense.lexicon.lazy import lazy
 from samesense.models.papers.syntax import NO_HEAD, Parse, Token
 
 
@@ -44,7 +44,7 @@ class Tree:
         joined = (root if p == NO_HEAD and node != root else p for node, p in enumerate(parents))
         return cls(tuple(joined), tuple(word.label for word in words))
 
-    @cached_property
+    @lazy
     def children(self) -> list[list[int]]:
         children: list[list[int]] = [[] for _ in self.parents]
         for node, parent in enumerate(self.parents):
@@ -52,21 +52,21 @@ class Tree:
                 children[parent].append(node)
         return children
 
-    @cached_property
+    @lazy
     def level_order(self) -> list[int]:
         order = [self.parents.index(NO_HEAD)]
         for node in order:
             order.extend(self.children[node])
         return order
 
-    @cached_property
+    @lazy
     def heights(self) -> list[int]:
         heights = [0] * len(self.parents)
         for node in reversed(self.level_order):
             heights[node] = max((heights[child] + 1 for child in self.children[node]), default=0)
         return heights
 
-    @cached_property
+    @lazy
     def sizes(self) -> list[int]:
         """ℓ: the words in each node's subtree."""
         sizes = [1] * len(self.parents)

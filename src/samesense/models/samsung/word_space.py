@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from wordfreq import word_frequency
 
+from samesense.models.papers.frequency_and_stem import frequency
 from samesense.models.papers.vectors import WordVectors
 
 Floats = NDArray[np.float32]
@@ -30,7 +30,7 @@ def unit(vectors: Floats) -> Floats:
 @lru_cache(_CACHED_WORDS)
 def word_weight(word: str) -> float:
     """From near 0 for "the" to 1 for a rare word."""
-    return _HALF_WEIGHT_FREQUENCY / (_HALF_WEIGHT_FREQUENCY + float(word_frequency(word, "en")))
+    return _HALF_WEIGHT_FREQUENCY / (_HALF_WEIGHT_FREQUENCY + frequency(word))
 
 
 class WordSpace:

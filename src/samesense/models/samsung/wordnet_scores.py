@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from samesense.lexicon import wordnet
+from samesense.lexicon.lazy import lazy
 from samesense.lexicon.wordnet import Synset
 from samesense.models.papers.syntax import Token
 from samesense.models.samsung.options import OutOfContext
@@ -48,7 +49,7 @@ class Word:
         self.gloss = frozenset[str]().union(*(synset.gloss_words for synset in self.synsets))
         self.antonyms = {other.name.lower() for s in self._lemmas for other in s.antonyms}
 
-    @cached_property
+    @lazy
     def is_physical_object(self) -> bool:
         physical_object: Synset = wordnet.synset("physical_object.n.01")
         return self.first is not None and physical_object in self.first.ancestors
@@ -110,12 +111,12 @@ class WordScores:
     a: Sequence[Word]
     b: Sequence[Word]
 
-    @cached_property
+    @lazy
     def awards(self) -> Floats:
         rows = [[award(semantic_distance(x, y)) for y in self.b] for x in self.a]
         return np.array(rows, dtype=np.float32)
 
-    @cached_property
+    @lazy
     def disjoint(self) -> Floats:
         """DSC(x, y)."""
         rows = [[DISJOINT_PENALTY * are_disjoint(x, y) for y in self.b] for x in self.a]

@@ -1,7 +1,6 @@
 """Two sentences, with the look-ups and alignments that several measures share."""
 
-from functools import cached_property
-
+from samesense.lexicon.lazy import lazy
 from samesense.models.papers.aligner import Links, align
 from samesense.models.papers.syntax import Parse
 from samesense.models.sopa.alignment import ContentWords, greedy_alignment, hybrid_alignment
@@ -22,7 +21,7 @@ class Sentence:
         self.places = knowledge.gazetteer.places(parse)
         self._knowledge = knowledge
 
-    @cached_property
+    @lazy
     def content(self) -> ContentWords:
         return ContentWords.of(self.parse, self._knowledge.vectors())
 
@@ -32,22 +31,22 @@ class Comparison:
         self.a, self.b, self.knowledge = a, b, knowledge
         self.sultan: Links = align(a.parse, b.parse, knowledge.paraphrases)
 
-    @cached_property
+    @lazy
     def hybrid_ab(self) -> Direction:
         a, b = self.a.content, self.b.content
         return Direction(a.words, b.words, hybrid_alignment(a, b, self.sultan))
 
-    @cached_property
+    @lazy
     def hybrid_ba(self) -> Direction:
         a, b = self.a.content, self.b.content
         return Direction(b.words, a.words, hybrid_alignment(b, a, ((j, i) for i, j in self.sultan)))
 
-    @cached_property
+    @lazy
     def greedy_ab(self) -> float:
         a, b = self.a.content, self.b.content
         return Direction(a.words, b.words, greedy_alignment(a, b)).greedy()
 
-    @cached_property
+    @lazy
     def greedy_ba(self) -> float:
         a, b = self.a.content, self.b.content
         return Direction(b.words, a.words, greedy_alignment(b, a)).greedy()

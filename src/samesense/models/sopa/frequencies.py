@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from wordfreq import word_frequency
+from samesense.models.papers.frequency_and_stem import frequency
 
 # M, the largest count in Web 1T.
 TOP_COUNT = 30_578_667_846
@@ -16,7 +16,7 @@ _UNSEEN_FREQUENCY = 1e-9
 def count(token: str) -> float:
     """c(t). wordfreq has no punctuation, which is taken to be as common as "the"."""
     word = token if any(map(str.isalnum, token)) else "the"
-    return 1 + _WORDS_IN_CORPUS * float(word_frequency(word, "en", minimum=_UNSEEN_FREQUENCY))
+    return 1 + _WORDS_IN_CORPUS * frequency(word, at_least=_UNSEEN_FREQUENCY)
 
 
 def idf(token: str) -> float:

@@ -1,15 +1,16 @@
 """What the measures look things up in. A saved model carries all of it but the word vectors."""
 
-from samesense.models.papers.aligner import Paraphrases
+from samesense.models.papers.aligner import PARAPHRASES_FILE, Paraphrases
 from samesense.models.papers.vectors import WordVectors, find_vectors
 from samesense.models.saved import SavedModel
-from samesense.models.sopa.concepts import FORMULAS, InformationContent
+from samesense.models.sopa.concepts import FORMULAS
 from samesense.models.sopa.geography import Gazetteer
+from samesense.models.sopa.information_content import InformationContent
 from samesense.models.sopa.linking import EntityLinker
 from samesense.models.sopa.retrieval import SearchIndex
 
 NEWS, WEB, ENTITIES, PLACES = "news.npz", "web.npz", "entities.npz", "places.npz"
-CONCEPT_COUNTS, PARAPHRASES = "concept-counts.npz", "paraphrases.tsv"
+CONCEPT_COUNTS = "concept-counts.npz"
 
 
 class Knowledge:
@@ -19,7 +20,7 @@ class Knowledge:
         self.linker = EntityLinker(saved.arrays(ENTITIES))
         self.gazetteer = Gazetteer(saved.arrays(PLACES))
         self.information_content = InformationContent(saved.arrays(CONCEPT_COUNTS))
-        self.paraphrases = Paraphrases(saved.files[PARAPHRASES])
+        self.paraphrases = Paraphrases(saved.files[PARAPHRASES_FILE])
         self.conceptual_formula = FORMULAS[saved.settings["conceptual"]]
         self._vectors_description = saved.settings["vectors"]
         self._vectors: WordVectors | None = None

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.models.papers.aligner import is_punctuation
-from samesense.models.papers.locks import fork_safe_lock
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
 from samesense.models.sopa.comparison import Comparison, Sentence
@@ -17,9 +16,6 @@ from samesense.models.sopa.knowledge import Knowledge
 from samesense.models.sopa.measures import MEASURES, MEASURES_OF_2016, compare, measured
 
 FOREST = "forest.npz"
-
-# wordfreq's cache isn't thread-safe, and the measures hold the interpreter's lock anyway.
-_measuring = fork_safe_lock()
 
 
 class Sopa(Model):
@@ -44,21 +40,15 @@ class Sopa(Model):
         return dict(zip(self._measures, self._measure([(a, b)])[0].tolist(), strict=True))
 
     def _read(self, pairs: Sequence[Pair]) -> Iterable[Reading]:
-        with _measuring:
-            comparisons = compare(pairs, self._knowledge)
-            scores = self._forest.predict(measured(comparisons, self._measures))
-            return [
-                Reading(float(score), _spans(c.a), _spans(c.b), _hybrid_links(c), linked=True)
-                for score, c in zip(scores, comparisons, strict=True)
-            ]
+        comparisons = compare(pairs, self._knowledge)
+        scores = self._forest.predict(measured(comparisons, self._measures))
+        return [
+            Reading(float(score), c.a.parse.spans, c.b.parse.spans, _hybrid_links(c), linked=True)
+            for score, c in zip(scores, comparisons, strict=True)
+        ]
 
     def _measure(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
-        with _measuring:
-            return measured(compare(pairs, self._knowledge), self._measures)
-
-
-def _spans(sentence: Sentence) -> list[tuple[int, int]]:
-    return [(token.start, token.end) for token in sentence.tokens]
+        return measured(compare(pairs, self._knowledge), self._measures)
 
 
 def _hybrid_links(comparison: Comparison) -> NDArray[np.float32]:

@@ -8,10 +8,10 @@ import numpy as np
 from bm25s import BM25
 from bm25s.stopwords import STOPWORDS_EN
 from numpy.typing import NDArray
-from Stemmer import Stemmer
 
 from samesense.errors import InputError
 from samesense.lexicon.string_arrays import packed, unpacked
+from samesense.models.papers.frequency_and_stem import stems
 
 RETRIEVED_DOCUMENTS = 70
 RANKING_DEPTH = 199
@@ -21,6 +21,7 @@ _K1, _B = 1.2, 0.75
 _STOP_WORDS = frozenset(STOPWORDS_EN)
 _WORD = re.compile(r"\w+")
 _POSSESSIVE = re.compile(r"['’]s\b")
+_MOST_DOCUMENTS = 100_000_000
 _MATRIX = ("data", "indices", "indptr")
 
 
@@ -36,8 +37,7 @@ class Ranking(NamedTuple):
 
 def search_terms(text: str) -> list[str]:
     words = _WORD.findall(_POSSESSIVE.sub("", text.lower()))
-    # A stemmer can't be shared between threads, and is cheap to make.
-    return list(Stemmer("english", 0).stemWords([w for w in words if w not in _STOP_WORDS]))
+    return stems([word for word in words if word not in _STOP_WORDS])
 
 
 def index_arrays(documents: Iterable[str], label: str) -> dict[str, NDArray[Any]]:
@@ -46,6 +46,8 @@ def index_arrays(documents: Iterable[str], label: str) -> dict[str, NDArray[Any]
     rows = [[numbers.setdefault(t, len(numbers)) for t in search_terms(text)] for text in documents]
     if not numbers:
         raise InputError(f"{label} has no words to index. Give English text.")
+    if len(rows) > _MOST_DOCUMENTS:
+        raise InputError(f"{label} has over {_MOST_DOCUMENTS:,} documents. Give a part of it.")
     engine = BM25(k1=_K1, b=_B, method="lucene")
     engine.index((rows, numbers), create_empty_token=False, show_progress=False)
     matrix = {name: np.asarray(engine.scores[name]) for name in _MATRIX}
@@ -55,10 +57,14 @@ def index_arrays(documents: Iterable[str], label: str) -> dict[str, NDArray[Any]
 class SearchIndex:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._numbers = {term: number for number, term in enumerate(unpacked(arrays["terms"]))}
+        documents = int(arrays["documents"])
+        # Each search makes a score for every document.
+        if not 0 < documents <= _MOST_DOCUMENTS or len(arrays["indptr"]) != len(self._numbers) + 1:
+            raise ValueError("a search index's arrays don't fit together")
         # BM25.load sets the same attributes, but reads only from a folder in its own format.
         self._engine = BM25(k1=_K1, b=_B, method="lucene")
         self._engine.scores = {name: arrays[name] for name in _MATRIX}
-        self._engine.scores["num_docs"] = int(arrays["documents"])
+        self._engine.scores["num_docs"] = documents
         self._engine.nonoccurrence_array = None
 
     def search(self, query: str, count: int) -> Ranking:

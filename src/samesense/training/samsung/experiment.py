@@ -9,7 +9,7 @@ import numpy as np
 
 from samesense.evaluation.sts import LabelledSet
 from samesense.models.inputs import Pair
-from samesense.models.papers.aligner import default_paraphrases
+from samesense.models.papers.aligner import PARAPHRASES_FILE, default_paraphrases
 from samesense.models.papers.vectors import load_vectors
 from samesense.models.samsung import model, runs
 from samesense.models.samsung.encoder import Encoder
@@ -90,7 +90,7 @@ class Experiment:
             arrays[runs.ENCODER_FILE] = self._encoders[True].arrays
             settings["matrix"] = asdict(self.recipe.matrix)
         files = {name: pack_arrays(content) for name, content in arrays.items()}
-        files[model.PARAPHRASES_FILE] = self.paraphrases.content
+        files[PARAPHRASES_FILE] = self.paraphrases.content
         return SavedModel(fitted.kind, files, settings, training_sets=tuple(training.set_names))
 
     def _train(self, texts: Sequence[str]) -> Arrays:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from samesense.errors import ResourceError
-from samesense.models.papers.aligner import default_paraphrases
+from samesense.models.papers.aligner import PARAPHRASES_FILE, default_paraphrases
 from samesense.models.papers.vectors import load_vectors, word2vec_sample
 from samesense.models.saved import SavedModel, pack_arrays
 from samesense.models.sopa import KIND, knowledge
@@ -50,7 +50,7 @@ def model_without_forest(sources: Sources, checkpoints: Checkpoints) -> SavedMod
         name: pack_arrays(checkpoints.depending_on(source=source).arrays(name, build))
         for name, (source, build) in sorted(stages.items(), key=lambda stage: not stage[1][0])
     }
-    files[knowledge.PARAPHRASES] = default_paraphrases().content
+    files[PARAPHRASES_FILE] = default_paraphrases().content
     settings: dict[str, Any] = {
         "conceptual": sources.conceptual,
         "vectors": dict((own_vectors or word2vec_sample()).description),

@@ -4,11 +4,16 @@ links = align(parse(a), parse(b), default_paraphrases())
 aligned_share(parse(a), parse(b), links)
 """
 
-from samesense.models.papers.aligner.paraphrases import Paraphrases, default_paraphrases
+from samesense.models.papers.aligner.paraphrases import (
+    PARAPHRASES_FILE,
+    Paraphrases,
+    default_paraphrases,
+)
 from samesense.models.papers.aligner.stages import Links, align, aligned_share
 from samesense.models.papers.aligner.words import is_content, is_punctuation
 
 __all__ = [
+    "PARAPHRASES_FILE",
     "Links",
     "Paraphrases",
     "align",

@@ -1,13 +1,14 @@
 """Word pairs that may stand for each other: lexical PPDB, or the user's own list."""
 
 from functools import lru_cache
-from pathlib import Path
 
 from samesense.errors import ResourceError
 from samesense.progress import log
 from samesense.resources.datasets import data_file
 from samesense.resources.locations import home
 
+#: The name of the list in a saved model, and of the user's own in SAMESENSE_HOME.
+PARAPHRASES_FILE = "paraphrases.tsv"
 _PPDB = "ppdb/ppdb-1.0-xxxl-lexical.tsv"
 
 
@@ -23,13 +24,9 @@ class Paraphrases:
         return self._partners.get(word, ())
 
 
-def own_paraphrases_file() -> Path:
-    """A list here takes the place of PPDB."""
-    return home() / "paraphrases.tsv"
-
-
 def default_paraphrases() -> Paraphrases:
-    path = own_paraphrases_file()
+    """The user's own list if there is one, else PPDB."""
+    path = home() / PARAPHRASES_FILE
     if path.is_file():
         log.info("Aligning by the paraphrases in %s instead of PPDB", path)
         return Paraphrases(path.read_bytes(), str(path))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from samesense.models.papers.aligner.paraphrases import Paraphrases
+from samesense.models.papers.frequency_and_stem import stems
 from samesense.models.papers.stop_words import STOP_WORDS
 from samesense.models.papers.syntax import Token
 
@@ -47,7 +48,7 @@ def similarities(
     content_a, content_b = [is_content(t) for t in a], [is_content(t) for t in b]
     found: dict[tuple[int, int], float] = {}
     for attribute in ("text", "lemma"):
-        forms_b = [word_form(getattr(token, attribute)) for token in b]
+        forms_b = [_word_form(getattr(token, attribute)) for token in b]
         by_key, by_word = defaultdict(list), defaultdict(list)
         for j, form in enumerate(forms_b):
             for key in form.keys:
@@ -55,7 +56,7 @@ def similarities(
             if not _is_mark(form.word):
                 by_word[form.word].append(j)
         for i, token in enumerate(a):
-            form = word_form(getattr(token, attribute))
+            form = _word_form(getattr(token, attribute))
             if not _is_mark(form.word):
                 for word in by_word.keys() & paraphrases.of(form.word):
                     for j in by_word[word]:
@@ -67,13 +68,11 @@ def similarities(
 
 
 def same_word(a: str, b: str) -> bool:
-    return not set(word_form(a).keys).isdisjoint(word_form(b).keys)
+    return not set(_word_form(a).keys).isdisjoint(_word_form(b).keys)
 
 
 @lru_cache(1 << 16)
-def word_form(text: str) -> _Form:
-    from Stemmer import Stemmer
-
+def _word_form(text: str) -> _Form:
     word = text.lower()
     if _is_mark(word) or word in _SPELLINGS:
         return _Form(word, (_SPELLINGS.get(word, word),), is_number=False)
@@ -81,8 +80,7 @@ def word_form(text: str) -> _Form:
     if bare.isdigit():
         # Sultan drops the full stops here too, which makes 2.5 the same as 25.
         return _Form(word, (word.replace(",", ""),), is_number=True)
-    # A stemmer can't be shared between threads, and is cheap to make.
-    return _Form(word, (bare, f"stem {Stemmer('english', 0).stemWord(word)}"), is_number=False)
+    return _Form(word, (bare, f"stem {stems([word])[0]}"), is_number=False)
 
 
 @lru_cache(1 << 16)
