@@ -9,9 +9,8 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from samesense.text.normalise import sentence_key
+from samesense.training.shared_texts import group_names
 from samesense.training.sources import SourcePair, all_pairs
 from samesense.training.splits import sentence_keys, sts16_sentences
 
@@ -27,12 +26,10 @@ PARTS = ("development", "held_out")
 
 
 def groups_of_shared_sentences(pairs: list[SourcePair]) -> list[list[SourcePair]]:
-    joined = DisjointSet(sentence_keys((pair.a, pair.b) for pair in pairs))
-    for pair in pairs:
-        joined.merge(sentence_key(pair.a), sentence_key(pair.b))
+    names = group_names([(sentence_key(pair.a), sentence_key(pair.b)) for pair in pairs])
     groups = defaultdict(list)
-    for pair in pairs:
-        groups[joined[sentence_key(pair.a)]].append(pair)
+    for name, pair in zip(names, pairs, strict=True):
+        groups[name].append(pair)
     return sorted(
         groups.values(),
         key=lambda group: hashlib.sha256(f"{group[0].source} {group[0].row}".encode()).digest(),

@@ -10,7 +10,8 @@ from samesense.evaluation.sts import LabelledSet
 from samesense.resources.locations import home
 from samesense.training.samsung.data import DOMAIN_TRAINING_SETS, Data
 from samesense.training.samsung.experiment import Experiment, Recipe
-from samesense.training.samsung.reproduction import fit_all, save_models
+from samesense.training.samsung.fitting import fit_all
+from samesense.training.samsung.reproduction import save_models
 from samesense.training.samsung.train_autoencoder import AutoencoderSettings
 from samesense.training.samsung.train_bigru import GruSettings
 

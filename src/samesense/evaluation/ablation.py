@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from samesense.errors import InputError
-from samesense.evaluation.metrics import Floats, pearson
+from samesense.evaluation.metrics import Floats, pearson_by_set
+from samesense.evaluation.report import defined
 from samesense.evaluation.sts import LabelledSet
 from samesense.models.base import Model
 from samesense.progress import task
@@ -33,14 +34,6 @@ class Ablation:
     def harmful(self) -> list[str]:
         """The features without which the weighted mean rises."""
         return [name for name, losses in self.losses.items() if losses[-1] < 0]
-
-
-def pearson_by_set(predicted: Floats, gold: Sequence[Floats]) -> list[float]:
-    """Each set's r, then SemEval's weighted mean, for predictions laid end to end."""
-    sizes = [len(scores) for scores in gold]
-    parts = np.split(predicted, np.cumsum(sizes)[:-1])
-    each = [pearson(part, scores) for part, scores in zip(parts, gold, strict=True)]
-    return [*each, float(np.average(each, weights=sizes))]
 
 
 def ablate(features: Sequence[str], refit: Refit, gold: Sequence[Floats]) -> Ablation:
@@ -74,7 +67,7 @@ def ablation_report(model: Model, sets: Sequence[LabelledSet]) -> dict[str, Any]
     )
 
     def named(figures: list[float]) -> dict[str, Any]:
-        *by_set, overall = (None if np.isnan(figure) else figure for figure in figures)
+        *by_set, overall = map(defined, figures)
         return {"overall": overall, "sets": dict(zip((s.name for s in sets), by_set, strict=True))}
 
     return {

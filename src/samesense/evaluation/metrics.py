@@ -33,8 +33,22 @@ def mean_absolute_error(predicted: ArrayLike, gold: ArrayLike) -> float:
 
 def weighted_pearson(predicted: Sequence[Floats], gold: Sequence[Floats]) -> float:
     """SemEval's official metric: each set's Pearson r, weighted by its pairs. Never pooled."""
-    each = [pearson(p, g) for p, g in zip(predicted, gold, strict=True)]
-    return float(np.average(each, weights=[len(g) for g in gold]))
+    return pearson_by_set(np.concatenate(predicted), gold)[-1]
+
+
+def pearson_by_set(predicted: Floats, gold: Sequence[Floats]) -> list[float]:
+    """Each set's r, then their weighted mean, for predictions laid end to end."""
+    parts = zip(split_by_set(predicted, gold), gold, strict=True)
+    return with_weighted_mean([pearson(*part) for part in parts], gold)
+
+
+def split_by_set(predicted: Floats, gold: Sequence[Floats]) -> list[Floats]:
+    return np.split(predicted, np.cumsum([len(scores) for scores in gold])[:-1])
+
+
+def with_weighted_mean(figures: Sequence[float], gold: Sequence[Floats]) -> list[float]:
+    """One figure for each set, then their mean, weighted by the sets' pairs."""
+    return [*figures, float(np.average(figures, weights=[len(scores) for scores in gold]))]
 
 
 def area_under_roc(predicted: ArrayLike, positive: ArrayLike) -> float:

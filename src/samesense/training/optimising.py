@@ -1,4 +1,4 @@
-"""The training loop of every network here: seeded, resumable, and on a GPU if there is one."""
+"""How our own networks are trained: seeded, resumable, and on a GPU if there is one."""
 
 import hashlib
 import time
@@ -57,6 +57,12 @@ def shuffled_steps(
     return [drawn[at : at + batches] for at in range(0, len(drawn), batches)]
 
 
+def pace(step: int, steps: int, warm_up: float) -> float:
+    """The share of the peak rate at a step from 0: it rises through `warm_up`, then falls to 0."""
+    share = (step + 0.5) / steps
+    return min(share / warm_up, (1 - share) / (1 - warm_up))
+
+
 def lesson_loss(score: Tensor, logits: Tensor, table: Tensor) -> Tensor:
     """Against rows of `Lessons.table`."""
     known, table = ~table.isnan(), table.nan_to_num()
@@ -89,9 +95,8 @@ def optimise(
         advance(done)
         for number, batches in enumerate(steps[done:], done + 1):
             torch.manual_seed(number)
-            share = (number - 0.5) / len(steps)
             for group, peak in zip(optimiser.param_groups, peaks, strict=True):
-                group["lr"] = peak * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+                group["lr"] = peak * pace(number - 1, len(steps), _WARM_UP)
             optimiser.zero_grad()
             for rows in batches:
                 loss = loss_of(rows)

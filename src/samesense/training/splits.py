@@ -39,7 +39,11 @@ def sts16_sentences() -> frozenset[str]:
 @cache
 def reserved_sentences() -> frozenset[str]:
     """The keys that no training pair may hold, be it labelled, mined or generated."""
-    measured = [*pairs("development"), *pairs("held_out")]
+    return _reserved(_parts())
+
+
+def _reserved(parts: dict[str, list[SourcePair]]) -> frozenset[str]:
+    measured = parts["development"] + parts["held_out"]
     return sts16_sentences() | sentence_keys((pair.a, pair.b) for pair in measured)
 
 
@@ -55,7 +59,6 @@ def _parts() -> dict[str, list[SourcePair]]:
     parts: dict[str, list[SourcePair]] = {"train": [], "development": [], "held_out": []}
     for pair in all_pairs():
         parts[part_of.get((pair.source, pair.row), "train")].append(pair)
-    measured = parts["development"] + parts["held_out"]
-    reserved = sts16_sentences() | sentence_keys((pair.a, pair.b) for pair in measured)
+    reserved = _reserved(parts)
     parts["train"] = [p for p in parts["train"] if reserved.isdisjoint(sentence_keys([(p.a, p.b)]))]
     return parts

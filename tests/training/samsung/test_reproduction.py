@@ -16,6 +16,7 @@ from samesense.training.papers.sts_sets import normalised_pairs
 from samesense.training.samsung import experiment, fitting, reproduction
 from samesense.training.samsung.data import Data, sample_corpus
 from samesense.training.samsung.experiment import Experiment
+from samesense.training.samsung.fitting import fit_all
 from samesense.training.samsung.merging import split_reference
 
 
@@ -74,7 +75,7 @@ def test_saved_models_score_as_the_tables_do(matrix, tmp_path):
     data = tiny_samsung.tiny_data()
     trial = Experiment(data, tiny_samsung.tiny_recipe(matrix=matrix))
     training, test = trial.rows(data.before_2015), data.of_2016[:1]
-    for name, fitted in reproduction.fit_all(trial.fit, training).items():
+    for name, fitted in fit_all(trial.fit, training).items():
         trial.saved(fitted, training).write(tmp_path / name)
         scores = samesense.load(tmp_path / name).score_pairs(normalised_pairs(test))
         np.testing.assert_allclose(scores, fitted.scores(trial.rows(test)), atol=1e-4)
@@ -115,7 +116,7 @@ def test_a_users_corpus_is_split_into_sentences(tmp_path):
 @pytest.mark.parametrize(
     ("option", "content", "message"),
     [
-        ("--corpus", b"\xff\xfe\x00", "isn't UTF-8"),
+        ("--corpus", b"\xff\xfe\x00", "not UTF-8"),
         ("--corpus", b"Too short.", "no sentence"),
         ("--corpus", None, "isn't one"),
         ("--vectors", None, "isn't one"),

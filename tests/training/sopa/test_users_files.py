@@ -13,10 +13,10 @@ LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
 def test_a_corpus_is_lines_of_a_file_or_files_of_a_folder(tmp_path):
     (tmp_path / "deep").mkdir()
     (tmp_path / "a.txt").write_bytes(b"\xef\xbb\xbfOne\r\n\r\nTwo\n")
-    (tmp_path / "deep" / "b.txt.bz2").write_bytes(bz2.compress(b"Three"))
+    (tmp_path / "deep" / "b.txt.bz2").write_bytes(bz2.compress(b"Three\rFour"))
     (tmp_path / ".DS_Store").write_bytes(b"\xff")
     assert list(read_documents(tmp_path / "a.txt")) == ["One", "Two"]
-    assert list(read_documents(tmp_path)) == ["One\nTwo", "Three"]
+    assert list(read_documents(tmp_path)) == ["One\nTwo", "Three\nFour"]
 
 
 def test_dbpedia_labels_are_unescaped_and_english(tmp_path):
@@ -35,6 +35,7 @@ def test_dbpedia_labels_are_unescaped_and_english(tmp_path):
     [
         (read_labels, "x", b"#\nOslo\n", "line 2: not a label triple"),
         (read_documents, "x", b"fine\ncaf\xe9\n", "line 2: not UTF-8"),
+        (read_documents, "x", "fine".encode("utf-16-le"), "line 1: not UTF-8"),
         (read_documents, "x.bz2", b"plain", "Couldn't read"),
         (read_documents, "x", b"the\n?\n", "no words to index"),
     ],

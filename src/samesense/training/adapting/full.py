@@ -1,11 +1,8 @@
 """Full training: fine-tuning the default model's network, from the graph that ships."""
 
 import copy
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
-import torch
 
 from samesense.errors import ModelError
 from samesense.evaluation.labels import Labels
@@ -19,6 +16,7 @@ from samesense.training.adapting.score_fit import score_targets
 from samesense.training.lessons import Lessons
 from samesense.training.neural.fit import Schedule, fit
 from samesense.training.neural.saving import exported, network_of
+from samesense.training.torch_threads import torch_threads
 
 _BATCH_PAIRS = 128
 # A small set is gone through several times, to show the network about this many pairs.
@@ -38,7 +36,7 @@ def fine_tuned(model: Model, labels: Labels) -> dict[str, bytes]:
         ) from error
     lessons = _lessons(base, labels)
     epochs = min(max(round(_SHOWN_PAIRS / len(labels)), 1), _MOST_EPOCHS)
-    with _torch_threads(model._compute.thread_count()):
+    with torch_threads(model._compute.thread_count()):
         fit(network, tokenizer, lessons, Schedule(epochs=epochs), anchor=copy.deepcopy(network))
         return dict(exported(network, tokenizer).files)
 
@@ -63,13 +61,3 @@ def _lessons(base: Model, labels: Labels) -> Lessons:
         judgements[labels.same] = [_WHEN_SAME[name] for name in JUDGEMENTS]
         judgements[~labels.same, JUDGEMENTS.index("equivalent")] = 0
     return Lessons(pairs, *(each.astype(np.float32) for each in (targets, judgements, importance)))
-
-
-@contextmanager
-def _torch_threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

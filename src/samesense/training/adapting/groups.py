@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from samesense.models.inputs import Pair
 from samesense.models.trained_pairs import text_key
+from samesense.training.shared_texts import group_names
 
 Rows = NDArray[np.intp]
 
@@ -23,7 +24,7 @@ def groups_of(pairs: Sequence[Pair]) -> tuple[Rows, bool]:
     rarer text, which measures new answers to the same references.
     """
     keys = [(text_key(a), text_key(b)) for a, b in pairs]
-    groups = _numbered(_components(keys))
+    groups = _numbered(group_names(keys))
     sizes = np.bincount(groups)
     if len(sizes) >= _FEWEST_GROUPS and sizes.max() <= _LARGEST_SHARE * len(pairs):
         return groups, True
@@ -49,20 +50,6 @@ def split(groups: Rows, share: float) -> tuple[Rows, Rows]:
     taken = np.abs(np.cumsum(sizes[shuffled])[:-1] - share * len(groups)).argmin() + 1
     chosen = np.isin(members, shuffled[:taken])
     return np.flatnonzero(chosen), np.flatnonzero(~chosen)
-
-
-def _components(keys: Sequence[tuple[str, str]]) -> list[str]:
-    parent: dict[str, str] = {}
-
-    def root(key: str) -> str:
-        while parent.setdefault(key, key) != key:
-            parent[key] = parent[parent[key]]
-            key = parent[key]
-        return key
-
-    for a, b in keys:
-        parent[root(a)] = root(b)
-    return [root(a) for a, _ in keys]
 
 
 def _numbered(names: Sequence[str]) -> Rows:

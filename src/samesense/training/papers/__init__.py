@@ -1,1 +1,1 @@
-"""What both reproductions use: checkpoints, cached parses, training sets and tables."""
+"""What both reproductions use: checkpoints, cached parses, corpora, training sets and tables."""

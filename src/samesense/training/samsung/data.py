@@ -13,6 +13,7 @@ from samesense.evaluation.sts import LabelledSet, sts_year
 from samesense.resources.corpora import brown_sentences, reuters_sentences, web_text_sentences
 from samesense.text.normalise import normalise
 from samesense.text.sentences import sentence_spans
+from samesense.training.papers.corpus_lines import numbered_lines
 from samesense.training.papers.sts_sets import training_sets
 
 _MSRPAR = ("sts12/MSRpar.train", "sts12/MSRpar")
@@ -75,20 +76,14 @@ def sample_corpus(file: Path | None, seed: int) -> list[str]:
 def _sample_file(file: Path, random: np.random.Generator) -> list[str]:
     """By reservoir sampling, since a corpus such as COCA runs to gigabytes."""
     sample: list[str] = []
-    seen = 0
-    try:
-        with file.open(encoding="utf-8-sig") as lines:
-            for sentence in (normalise(x[s:e]) for x in lines for s, e in sentence_spans(x)):
-                if len(sentence.split()) in _SENTENCE_WORDS:
-                    seen += 1
-                    if len(sample) < _CORPUS_SENTENCES:
-                        sample.append(sentence)
-                    elif (place := random.integers(seen)) < _CORPUS_SENTENCES:
-                        sample[place] = sentence
-    except UnicodeDecodeError as error:
-        raise InputError(f"The corpus {file} isn't UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"Couldn't read the corpus {file}: {error.strerror}.") from error
+    lines = (line for _, line in numbered_lines(file))
+    sentences = (normalise(line[s:e]) for line in lines for s, e in sentence_spans(line))
+    usable = (sentence for sentence in sentences if len(sentence.split()) in _SENTENCE_WORDS)
+    for seen, sentence in enumerate(usable, 1):
+        if len(sample) < _CORPUS_SENTENCES:
+            sample.append(sentence)
+        elif (place := random.integers(seen)) < _CORPUS_SENTENCES:
+            sample[place] = sentence
     if not sample:
         raise InputError(f"The corpus {file} has no sentence of 4 to 40 words. Give plain English.")
     return sample

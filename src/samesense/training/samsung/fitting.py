@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from samesense.evaluation.metrics import pearson_by_set
 from samesense.models import samsung
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.samsung import regressions, runs
@@ -16,6 +17,7 @@ from samesense.training.samsung.pair_table import PairTable, Rows, Variant
 from samesense.training.samsung.svr import fit_svr
 from samesense.training.samsung.train_bigru import GruSettings, SentencePair, train_bigru
 
+AE, EN1, EN2 = "samsung-ae", "samsung-en1", "samsung-en2"
 # Section 2.3: the members learn from this share, and the ensemble from the rest.
 _MEMBERS_SHARE = 0.75
 # The larger a feature's values, the less its weight is penalised.
@@ -32,6 +34,12 @@ class Fitted:
     def scores(self, rows: Rows) -> Scores:
         """What the saved model would give."""
         return np.where(rows.identical, TOP_SCORE, self.raw_scores(rows))
+
+    def pearsons(self, rows: Rows) -> list[float]:
+        """For each set, then their weighted mean."""
+        scores = self.scores(rows)
+        by_set = [scores[rows.sets == name] for name in rows.set_names]
+        return pearson_by_set(np.concatenate(by_set), rows.gold_by_set)
 
 
 @dataclass(frozen=True)
@@ -131,3 +139,15 @@ class Fitter:
 
     def _sentences(self, rows: Rows) -> list[SentencePair]:
         return [(c.a, c.b) for c in map(self.table.comparisons.__getitem__, rows.places)]
+
+
+def fit_all(fit: Fitter, training: Rows) -> dict[str, Fitted]:
+    """Every scorer but EN2, under the name that it loads by."""
+    return {
+        "aligner": fit.aligner(),
+        "aligner-modified": fit.modified_aligner(),
+        "aligner-corrected": fit.corrected_aligner(training),
+        "bigru": fit.bigru(training),
+        AE: fit.autoencoder(training),
+        EN1: fit.ensemble(training),
+    }

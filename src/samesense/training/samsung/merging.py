@@ -5,22 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samesense.evaluation.metrics import pearson
 from samesense.training.samsung.data import REFERENCE_SHARE
-from samesense.training.samsung.fitting import Fitted, Fitter
+from samesense.training.samsung.fitting import Fitter
 from samesense.training.samsung.pair_table import Rows
-
-
-def correlations(fitted: Fitted, rows: Rows) -> list[float]:
-    """Pearson's r on each set, then their weighted mean."""
-    scores = fitted.scores(rows)
-    chosen = [rows.sets == name for name in rows.set_names]
-    return with_mean([pearson(scores[each], rows.gold[each]) for each in chosen], rows)
-
-
-def with_mean(figures: list[float], rows: Rows) -> list[float]:
-    sizes = [len(rows.of(name)) for name in rows.set_names]
-    return [*figures, float(np.average(figures, weights=sizes))]
 
 
 @dataclass(frozen=True)
@@ -46,4 +33,4 @@ def split_reference(fit: Fitter, rows: Rows, names: Iterable[str]) -> tuple[Rows
 def contest(fit: Fitter, rows: Rows, reference_sets: Iterable[str]) -> Contest:
     training, reference = split_reference(fit, rows, reference_sets)
     rivals = fit.autoencoder(training), fit.ensemble(training)
-    return Contest(*(correlations(rival, reference)[-1] for rival in rivals))
+    return Contest(*(rival.pearsons(reference)[-1] for rival in rivals))

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from scipy.sparse.csgraph import connected_components
 
 from samesense.models.inputs import Pair
 from samesense.models.samsung.autoencoder_features import extra_features
@@ -24,6 +23,7 @@ from samesense.models.samsung.sentence import Comparison, Reader
 from samesense.progress import task
 from samesense.text.normalise import sentence_key
 from samesense.training.papers.checkpoints import Arrays, Checkpoints, digest
+from samesense.training.shared_texts import group_names
 
 _CHUNK_PAIRS = 2000
 
@@ -63,6 +63,10 @@ class Rows:
     def set_names(self) -> list[str]:
         return list(dict.fromkeys(self.sets.tolist()))
 
+    @property
+    def gold_by_set(self) -> list[NDArray[np.float64]]:
+        return [self.gold[self.sets == name] for name in self.set_names]
+
 
 class PairTable:
     def __init__(
@@ -96,12 +100,11 @@ class PairTable:
     def bags(self, rows: Rows) -> csr_matrix:
         return self._bags[rows.places]
 
-    def groups(self, rows: Rows) -> NDArray[np.int32]:
+    def groups(self, rows: Rows) -> NDArray[np.intp]:
         """A number for each row, the same for rows that are joined by shared sentences."""
-        keys = [sentence_key(text) for place in rows.places for text in self._pairs[place]]
-        _, numbers = np.unique(keys, return_inverse=True)
-        joins = csr_matrix((np.ones(len(rows)), (numbers[::2], numbers[1::2])), (len(keys),) * 2)
-        return np.asarray(connected_components(joins, directed=False)[1][numbers[::2]])
+        pairs = (self._pairs[place] for place in rows.places)
+        names = group_names([(sentence_key(a), sentence_key(b)) for a, b in pairs])
+        return np.unique(names, return_inverse=True)[1]
 
     @cached_property
     def _bags(self) -> csr_matrix:

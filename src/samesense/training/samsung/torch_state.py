@@ -6,19 +6,15 @@ from contextlib import contextmanager
 import torch
 
 from samesense.models.samsung.word_space import Arrays
+from samesense.training.torch_threads import torch_threads
 
 
 @contextmanager
 def repeatable(seed: int) -> Iterator[None]:
     """On one thread, sums are made in one order, and matrices this small gain little from more."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads)
+    with torch_threads(1), torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        yield
 
 
 def weights_of(module: torch.nn.Module) -> Arrays:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samesense.evaluation.ablation import Ablation, ablate, pearson_by_set
-from samesense.evaluation.metrics import Floats
+from samesense.evaluation.ablation import Ablation, ablate
+from samesense.evaluation.metrics import Floats, pearson_by_set
 from samesense.evaluation.sts import LabelledSet
 from samesense.models.sopa.forest import Forest
 from samesense.models.sopa.measures import ALL_MEASURES, MEASURES_OF_2015
@@ -41,6 +41,7 @@ class Experiment:
         seed: int,
     ) -> None:
         self.training, self.test = training, test
+        self.test_gold = [each.gold for each in test]
         self._training_rows = np.concatenate([measurer.rows(each) for each in training])
         self.test_rows = np.concatenate([measurer.rows(each) for each in test])
         self._checkpoints = measurer.checkpoints.depending_on(
@@ -66,13 +67,13 @@ class Experiment:
 
     def pearsons(self, run: Run) -> list[float]:
         """For each test set, then overall."""
-        return pearson_by_set(self.predictions(run), [each.gold for each in self.test])
+        return pearson_by_set(self.predictions(run), self.test_gold)
 
     def ablation(self) -> Ablation:
         return ablate(
             ALL_MEASURES,
             lambda measures: self.predictions(Run(measures, FEW_TREES)),
-            [each.gold for each in self.test],
+            self.test_gold,
         )
 
     def _grow(self, run: Run) -> Forest:

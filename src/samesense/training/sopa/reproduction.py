@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from samesense.errors import InputError
 from samesense.evaluation.error_plots import histogram_figure, spread_figure
+from samesense.evaluation.metrics import split_by_set
 from samesense.evaluation.pictures import save_picture
 from samesense.evaluation.report import System
 from samesense.evaluation.sts import sts_year
@@ -58,9 +57,8 @@ def _save_model(name: str, base: SavedModel, final: Experiment) -> Path:
 
 
 def _draw_figures(final: Experiment, folder: Path) -> list[Path]:
-    ends = np.cumsum([len(each.gold) for each in final.test])[:-1]
     systems = [
-        System.of_predictions(name, np.split(final.predictions(run), ends))
+        System.of_predictions(name, split_by_set(final.predictions(run), final.test_gold))
         for name, run in RUNS.items()
     ]
     figures = {

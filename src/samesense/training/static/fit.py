@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -13,7 +14,7 @@ from samesense import progress
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.static.alignment import SHORTFALLS
 from samesense.training.lessons import Lessons
-from samesense.training.optimising import shuffled_steps
+from samesense.training.optimising import pace, shuffled_steps
 from samesense.training.static.batches import SplitPairs
 from samesense.training.static.student import Student
 
@@ -48,12 +49,8 @@ def tune_vectors(student: Student, lessons: Lessons, schedule: Schedule) -> None
         torch.optim.Adam(student.reshaper.parameters(), schedule.reshaper_rate),
         torch.optim.SparseAdam(student.offsets.parameters(), schedule.offset_rate),
     )
-
-    def pace(step: int) -> float:
-        share = (step + 0.5) / len(steps)
-        return min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
-
-    pacers = [torch.optim.lr_scheduler.LambdaLR(each, pace) for each in optimisers]
+    paced = partial(pace, steps=len(steps), warm_up=_WARM_UP)
+    pacers = [torch.optim.lr_scheduler.LambdaLR(each, paced) for each in optimisers]
     with progress.task("Tuning vectors", len(steps), "steps") as advance:
         for (rows,) in steps:
             aligned, turns = student(pairs.batch(rows))
