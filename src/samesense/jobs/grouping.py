@@ -53,15 +53,12 @@ def grouped(
                 refused[row] = among._replace(slots=[s for s in among.slots if s != keeper])
         return refused
 
-    def keepers_of(slots: Sequence[int]) -> list[int]:
-        return list(dict.fromkeys(found[slot][0] if slot in found else slot for slot in slots))
+    def keeper_of(row: int) -> int:
+        return found[row][0] if row in found else row
 
     for batch in shortlisted(records, verifier.screen, cutoffs):
         for rows in _in_waves(batch):
-            waiting = {
-                row: Candidates(keepers_of(near.slots), near.crowded, keepers_of(near.leading))
-                for row, near in zip(rows, map(batch.__getitem__, rows), strict=True)
-            }
+            waiting = {row: batch[row].renamed(keeper_of) for row in rows if batch[row].slots}
             while waiting:
                 waiting = place(waiting)
             advance(len(rows))

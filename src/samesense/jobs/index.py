@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, Self
 from samesense import progress
 from samesense.errors import InputError, InputTypeError
 from samesense.jobs.cutoffs import NO_CUTOFFS, Cutoffs
-from samesense.jobs.fork_safe_lock import fork_safe_lock
 from samesense.jobs.inputs import (
     Record,
     checked_top,
@@ -23,6 +22,7 @@ from samesense.jobs.inputs import (
 )
 from samesense.models.base import Model, _warn
 from samesense.models.inputs import checked_text, pair_warning
+from samesense.models.locks import fork_safe_lock
 from samesense.models.options import AliasTable, Ignore, checked_options
 from samesense.models.registry import ENTRIES, as_model
 from samesense.results import Verdict
@@ -122,7 +122,7 @@ class Index:
         record = _checked_query(text)
         while query := self._query(record, 1, cutoffs):
             if record in query.candidates:
-                query = query._replace(candidates=[record])
+                query = query._replace(candidates=[record], close=[0])
             (found,) = self._verifier.first_accepted([query], cutoffs)
             if not found:
                 break

@@ -59,6 +59,6 @@ class Pool:
         for record, own in zip(records, found, strict=True):
             # The index is approximate, and mustn't miss a copy.
             copy = [self._slots[record]] if record in self._slots else []
-            in_order = own._replace(slots=sorted({*own.slots, *copy}))
+            in_order = own._replace(slots=sorted({*own.slots, *copy}), close=own.close + copy)
             queries.append(query_of(record, in_order, self._records))
         return queries

@@ -1,8 +1,9 @@
 """The cheap look at each shortlisted pair that decides whether the model reads it."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -25,6 +26,8 @@ from samesense.version import __version__
 
 # For a ranking, the model doesn't read what `fast` puts this far below the last place needed.
 _OUT_OF_THE_RUNNING = 0.6
+# A crowd is no template's if the vetoes pass this many of its least likely candidates.
+_SAMPLED = 3
 _CACHED_VIEWS = 1 << 16
 
 
@@ -35,13 +38,15 @@ class Query(NamedTuple):
     crowded: bool
     #: The places of the candidates that stand out from its other neighbours.
     leading: Container[int]
+    #: And of those that lead or are alike outright.
+    close: Sequence[int]
 
 
 def query_of(record: Record, candidates: Candidates, records: Sequence[Record]) -> Query:
     """`records` are the shortlist's, by slot."""
-    slots, crowded, leading = candidates
-    places = {place for place, slot in enumerate(slots) if slot in leading}
-    return Query(record, [records[slot] for slot in slots], crowded, places)
+    slots, crowded, *kinds = candidates
+    leading, close = ([p for p, slot in enumerate(slots) if slot in kind] for kind in kinds)
+    return Query(record, [records[slot] for slot in slots], crowded, leading, close)
 
 
 @cache
@@ -106,25 +111,28 @@ class Screen:
 
     def worth_reading(self, queries: Sequence[Query], cutoffs: Cutoffs) -> list[list[int]]:
         """The places of each query's candidates that may be the same, the likeliest first."""
+        queries = [self._without_template(query) for query in queries]
         chosen = []
-        # In a crowd the vetoes refuse most, and elsewhere the score does, so each goes first there.
-        places = [
-            self._unvetoed(q, range(len(q.candidates))) if q.crowded else range(len(q.candidates))
-            for q in queries
-        ]
-        for query, ranked in zip(queries, self._by_score(queries, places), strict=True):
-            # Whatever outlasts the vetoes stands out from a template's other rows.
-            is_template = 2 * len(ranked) < len(query.candidates)
+        everything = self._by_score(queries, [query.close for query in queries])
+        for query, ranked in zip(queries, everything, strict=True):
             passed = {
                 place: score
                 for score, place in ranked
-                if score >= cutoffs.score
-                or (score >= cutoffs.score_with_lead and (is_template or place in query.leading))
+                if score >= (cutoffs.score_with_lead if place in query.leading else cutoffs.score)
             }
-            standing = list(passed) if query.crowded else self._unvetoed(query, passed)
+            standing = list(self._unvetoed(query, passed))
             likely = sum(passed[place] >= LIKELY_SCORE for place in standing)
             chosen.append(standing[: likely + DOUBTFUL_READ])
         return chosen
+
+    def _without_template(self, query: Query) -> Query:
+        """If vetoes refuse most of a crowd, it is a template's, and whatever is left stands out."""
+        size = len(query.candidates)
+        last = range(size)[-_SAMPLED:]
+        if not query.crowded or len(list(self._unvetoed(query, last))) == len(last):
+            return query
+        left = list(islice(self._unvetoed(query, range(size)), (size + 1) // 2))
+        return query._replace(leading=left, close=left) if 2 * len(left) < size else query
 
     def contenders(self, queries: Sequence[Query], count: int) -> list[list[int]]:
         """For each query, the places of the candidates that may be among its best `count`."""
@@ -156,7 +164,7 @@ class Screen:
             for own_scores, own in zip(scores, places, strict=True)
         ]
 
-    def _unvetoed(self, query: Query, places: Iterable[int]) -> list[int]:
+    def _unvetoed(self, query: Query, places: Iterable[int]) -> Iterator[int]:
         in_crowd = query.crowded and not self._options.ignore & {"category", "antonym"}
 
         def clash(a: str, b: str) -> bool:
@@ -164,11 +172,11 @@ class Screen:
                 return True
             return words_clash(a, b, in_crowd=in_crowd)
 
-        return [
+        return (
             place
             for place in places
             if not any(clash(*p) for p in self._differing(query.record, query.candidates[place]))
-        ]
+        )
 
     def _differing(self, a: Record, b: Record) -> list[Pair]:
         return [(x, y) for x, y in zip(self._view(a), self._view(b), strict=True) if x != y]

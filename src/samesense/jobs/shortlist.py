@@ -1,17 +1,21 @@
 """The first step of every job: which of many texts are near enough to one to deserve a look."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from samesense.jobs.cutoffs import Cutoffs
 from samesense.models.compute import Compute
-from samesense.search.neighbours import NOTHING, Codes, Neighbours, Slots
+from samesense.search.neighbours import NOTHING, Codes, Cosines, Neighbours, Slots
 from samesense.search.rare_words import Keys, RareWords
 
 NEAREST = 16
 #: With NEAREST neighbours this close, a text is in a crowd of look-alikes, as templates make.
 CROWDED_COSINE = 0.55
+# What a rare word in common makes up for.
+_RARE_WORD_COSINE = 0.1
 # Fixed, so that results don't depend on the number of threads.
 _QUERIES_AT_ONCE = 256
 
@@ -32,6 +36,16 @@ class Candidates(NamedTuple):
     crowded: bool
     #: Those that stand out from the text's other neighbours.
     leading: list[int]
+    #: Those that lead or are alike outright. The rest only share a rare word with it.
+    close: list[int]
+
+    def renamed(self, name_of: Callable[[int], int]) -> "Candidates":
+        """With another slot standing for each, and none twice."""
+
+        def named(slots: list[int]) -> list[int]:
+            return list(dict.fromkeys(map(name_of, slots)))
+
+        return Candidates(named(self.slots), self.crowded, named(self.leading), named(self.close))
 
 
 class Shortlist:
@@ -68,24 +82,29 @@ class Shortlist:
             part = slice(start, start + _QUERIES_AT_ONCE)
             limits = None if before is None else before[part]
             slots, cosines = self._neighbours.nearest(queries.codes[part], count, limits)
+            enough = slots.shape[1] >= NEAREST
+            backgrounds = cosines[:, NEAREST - 1] if enough else np.full(len(slots), NOTHING)
+            leads = (cosines >= backgrounds[:, None] + cutoffs.lead) & (cosines > NOTHING)
+            passes = leads | (cosines >= cutoffs.cosine)
             found = []
-            for row, (near, closeness) in enumerate(zip(slots, cosines, strict=True), start):
-                background = closeness[NEAREST - 1] if len(near) >= NEAREST else NOTHING
-                leads = (closeness >= background + cutoffs.lead) & (closeness > NOTHING)
-                chosen = near[leads | (closeness >= cutoffs.cosine)].tolist()
-                crowded = bool(background >= CROWDED_COSINE)
+            for row, crowded in enumerate((backgrounds >= CROWDED_COSINE).tolist()):
+                chosen = close = slots[row][passes[row]].tolist()
                 if crowded:
-                    limit = None if before is None else int(before[row])
-                    chosen = self._sharing_rare_words(queries, row, limit)[:count] + chosen
-                found.append(Candidates(list(dict.fromkeys(chosen)), crowded, near[leads].tolist()))
+                    limit = None if before is None else int(before[start + row])
+                    rare, alike = self._sharing_rare_words(queries, start + row, limit, count)
+                    chosen = list(dict.fromkeys(rare.tolist() + close))
+                    close = close + rare[alike >= cutoffs.cosine - _RARE_WORD_COSINE].tolist()
+                found.append(Candidates(chosen, crowded, slots[row][leads[row]].tolist(), close))
             return found
 
         parts = self._compute.map(search, range(0, len(queries.keys), _QUERIES_AT_ONCE))
         return [each for part in parts for each in part]
 
-    def _sharing_rare_words(self, queries: Sketches, row: int, before: int | None) -> list[int]:
+    def _sharing_rare_words(
+        self, queries: Sketches, row: int, before: int | None, count: int
+    ) -> tuple[Slots, Cosines]:
         slots = self._rare_words.sharing(queries.keys[row], before)[: 8 * NEAREST]
         cosines = self._neighbours.cosines(queries.codes[row], slots)
         # One rare word in common is no sign by itself.
-        alike: list[int] = slots[cosines > CROWDED_COSINE / 2].tolist()
-        return alike
+        alike = cosines > CROWDED_COSINE / 2
+        return slots[alike][:count], cosines[alike][:count]

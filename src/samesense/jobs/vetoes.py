@@ -1,4 +1,7 @@
-"""Differences so plain that no model need be asked whether two texts are the same."""
+"""Differences so plain that no model need be asked whether two texts are the same.
+
+One text `a` is set against many, so `b` is read only if something in `a` could clash with it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -29,10 +32,15 @@ def values_of(text: str) -> tuple[Value, ...]:
     return tuple(find_values(text))
 
 
+def _has_firm_value(text: str) -> bool:
+    return any(not value.soft for value in values_of(text))
+
+
 def values_clash(a: str, b: str) -> bool:
     """Whether each text has a number, time or code that the other lacks, and the two disagree."""
-    if not ((in_a := values_of(a)) and (in_b := values_of(b))):
+    if not (_has_firm_value(a) and _has_firm_value(b)):
         return False
+    in_a, in_b = values_of(a), values_of(b)
     pairs = product(_lacking(in_a, in_b), _lacking(in_b, in_a))
     return any(x.compare(y) == Agreement.DIFFERENT for x, y in pairs)
 
@@ -47,7 +55,9 @@ def slots_clash(a: str, b: str) -> bool:
 
     A template with several small numbers has many rows that hold the same ones in other places.
     """
-    in_a, in_b = _slots(a), _slots(b)
+    if not (in_a := _slots(a)):
+        return False
+    in_b = _slots(b)
     return any(in_a[s].compare(in_b[s]) == Agreement.DIFFERENT for s in in_a.keys() & in_b.keys())
 
 
@@ -70,9 +80,12 @@ def words_clash(a: str, b: str, *, in_crowd: bool) -> bool:
     In a crowd of look-alikes, too many for the model to read, it is enough that they have
     different names, or one frame with unrelated words in its slots.
     """
-    (words_a, names_a), (words_b, names_b) = _words(a), _words(b)
+    one_frame = in_crowd and _have_one_frame(a, b)
+    if not (one_frame or (_names(a) and _names(b))):
+        return False
+    words_a, words_b, names_a, names_b = _words(a), _words(b), _names(a), _names(b)
     only_a, only_b = words_a - words_b, words_b - words_a
-    if in_crowd and _have_one_frame(a, b):
+    if one_frame:
         slots_a, slots_b = only_a, only_b
     elif in_crowd or (only_a <= names_a and only_b <= names_b):
         slots_a, slots_b = only_a & names_a, only_b & names_b
@@ -87,26 +100,31 @@ def words_clash(a: str, b: str, *, in_crowd: bool) -> bool:
 
 def _have_one_frame(a: str, b: str) -> bool:
     in_a, in_b = a.split(), b.split()
-    changed = sum(map(str.__ne__, in_a, in_b))
-    return len(in_a) == len(in_b) and changed <= min(_SLOT_WORDS, len(in_a) // 2)
+    most = min(_SLOT_WORDS, len(in_a) // 2)
+    return len(in_a) == len(in_b) and sum(map(str.__ne__, in_a, in_b)) <= most
+
+
+def _written_words(text: str) -> list[str]:
+    pieces, small = _WORD.findall(_CONTRACTION.sub("", text)), grammar()
+    return [word for word in pieces if word.isalpha() and word.lower() not in small]
 
 
 @lru_cache(_CACHED_TEXTS // 4)
-def _words(text: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The content words, and those of them that are written as names."""
-    pieces = _WORD.findall(_CONTRACTION.sub("", text))
-    written = [w for w in pieces if w.isalpha() and w.lower() not in grammar()]
-    if not written:
-        return frozenset(), frozenset()
-    names = {unaccented(name) for name in _CAPITALISED.findall(text)}
+def _words(text: str) -> frozenset[str]:
+    """The content words, but for those of values."""
+    in_values = _WORD.findall(" ".join(text[v.start : v.end] for v in values_of(text)))
+    return frozenset(map(unaccented, _written_words(text))).difference(map(unaccented, in_values))
+
+
+@lru_cache(_CACHED_TEXTS // 4)
+def _names(text: str) -> frozenset[str]:
+    """The words that are written as names."""
+    written = _written_words(text)
     # Of a first word, or of a headline's, only the dictionary can tell.
     is_headline = not any(map(str.islower, written))
     unsure = {unaccented(w) for w in (written if is_headline else written[:1]) if not w.islower()}
-    sure = set() if is_headline else names
-    sure |= {word for word in unsure if lexeme(word).is_proper or not lexeme(word).is_known}
-    in_values = _WORD.findall(" ".join(text[v.start : v.end] for v in values_of(text)))
-    words = frozenset(map(unaccented, written)).difference(map(unaccented, in_values))
-    return words, words & sure
+    sure = [word for word in unsure if lexeme(word).is_proper or not lexeme(word).is_known]
+    return frozenset(sure if is_headline else [*sure, *map(unaccented, _CAPITALISED.findall(text))])
 
 
 def _any_unaccounted(words: frozenset[str], others: frozenset[str], other_text: str) -> bool:
