@@ -10,7 +10,7 @@ from samesense.models.adapted.model import base_model
 from samesense.models.base import Model
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.neural.layout import JUDGEMENTS
-from samesense.progress import task
+from samesense.progress import in_batches
 from samesense.text.normalise import normalise
 from samesense.training.adapting.score_fit import score_targets
 from samesense.training.lessons import Lessons
@@ -44,12 +44,11 @@ def fine_tuned(model: Model, labels: Labels) -> dict[str, bytes]:
 def _lessons(base: Model, labels: Labels) -> Lessons:
     """What the labels don't speak of is taught as the network has it, so that it stays."""
     pairs = [(normalise(a), normalise(b)) for a, b in labels.pairs]
-    rows = []
-    with task("Reading pairs", len(pairs), "pairs") as advance:
-        for start in range(0, len(pairs), _BATCH_PAIRS):
-            for reading in base._read(pairs[start : start + _BATCH_PAIRS]):
-                rows.append([reading.score, *(reading.judgements[name] for name in JUDGEMENTS)])
-                advance(1)
+    rows = [
+        [reading.score, *(reading.judgements[name] for name in JUDGEMENTS)]
+        for batch in in_batches("Reading pairs", pairs, _BATCH_PAIRS, "pairs")
+        for reading in base._read(batch)
+    ]
     table = np.array(rows)
     scores, judgements = table[:, 0], table[:, 1:]
     targets, importance = score_targets(labels, scores)

@@ -18,7 +18,7 @@ from samesense.models.options import VerdictOptions
 from samesense.models.paragraphs import Outcome
 from samesense.models.saved import SavedModel
 from samesense.models.verdict import VerdictModel, exchanged, rules_out_same
-from samesense.progress import task
+from samesense.progress import in_batches, task
 from samesense.results import DETAIL
 from samesense.text.normalise import normalise
 from samesense.training.adapting.groups import Rows
@@ -70,10 +70,8 @@ class Study:
         self._is_open, self._is_barred = np.zeros((2, count), dtype=bool)
         self._is_copy = np.array([normalise(a) == normalise(b) for a, b in labels.pairs])
         self._is_copy &= model.identical_is_five
-        with task("Reading pairs", count, "pairs") as advance:
-            for start in range(0, count, _BATCH_PAIRS):
-                self._read(rows := np.arange(start, min(start + _BATCH_PAIRS, count)))
-                advance(len(rows))
+        for rows in in_batches("Reading pairs", range(count), _BATCH_PAIRS, "pairs"):
+            self._read(np.array(rows))
         self._freed = self._freed_by_kind()
 
     def fit(self, rows: Rows) -> Stage:

@@ -20,7 +20,7 @@ from samesense.models.samsung.options import MatrixOptions
 from samesense.models.samsung.pooling import pool
 from samesense.models.samsung.regressions import bag_matrix
 from samesense.models.samsung.sentence import Comparison, Reader
-from samesense.progress import task
+from samesense.progress import in_batches
 from samesense.text.normalise import sentence_key
 from samesense.training.papers.checkpoints import Arrays, Checkpoints, digest
 from samesense.training.shared_texts import group_names
@@ -81,12 +81,10 @@ class PairTable:
         self._pairs, self._reader = pairs, reader
         self._encoders, self._variants = encoders, variants
         checkpoints = checkpoints.depending_on(variants=[variant.name for variant in variants])
-        chunks = []
-        with task("Measuring pairs", len(pairs), "pairs") as advance:
-            for start in range(0, len(pairs), _CHUNK_PAIRS):
-                chunk = pairs[start : start + _CHUNK_PAIRS]
-                chunks.append(self._kept_or_measured(chunk, checkpoints))
-                advance(len(chunk))
+        chunks = [
+            self._kept_or_measured(chunk, checkpoints)
+            for chunk in in_batches("Measuring pairs", pairs, _CHUNK_PAIRS, "pairs")
+        ]
         self._columns = {name: np.concatenate([c[name] for c in chunks]) for name in chunks[0]}
 
     @cached_property

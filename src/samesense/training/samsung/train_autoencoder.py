@@ -9,7 +9,7 @@ import torch
 
 from samesense.models.samsung.sentence import Sentence
 from samesense.models.samsung.word_space import Arrays
-from samesense.progress import log, task
+from samesense.progress import in_batches, log
 from samesense.training.samsung.torch_state import repeatable
 from samesense.training.samsung.unfolding import Autoencoder, Forest
 
@@ -56,15 +56,13 @@ def train_autoencoder(
             longest = _CURRICULUM[epoch] if epoch < len(_CURRICULUM) else np.inf
             chosen = [s for s in training if len(s.words) <= longest]
             chosen = [chosen[index] for index in random.permutation(len(chosen))]
-            with task(f"Autoencoder, epoch {epoch + 1}", len(chosen), "sentences") as advance:
-                for start in range(0, len(chosen), settings.batch):
-                    batch = chosen[start : start + settings.batch]
-                    error, decoded = network(Forest.of(batch, labels))
-                    optimiser.zero_grad()
-                    (error / decoded).backward()
-                    network.regularise()
-                    optimiser.step()
-                    advance(len(batch))
+            label = f"Autoencoder, epoch {epoch + 1}"
+            for batch in in_batches(label, chosen, settings.batch, "sentences"):
+                error, decoded = network(Forest.of(batch, labels))
+                optimiser.zero_grad()
+                (error / decoded).backward()
+                network.regularise()
+                optimiser.step()
             previous, latest = min(errors), _mean_error(network, validation, settings.batch)
             errors.append(latest)
             log.info("Autoencoder, epoch %d: held-out error %.4f", epoch + 1, latest)

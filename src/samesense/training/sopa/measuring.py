@@ -7,7 +7,7 @@ from samesense.evaluation.sts import LabelledSet
 from samesense.models.saved import SavedModel
 from samesense.models.sopa.knowledge import Knowledge
 from samesense.models.sopa.measures import ALL_MEASURES, compare, measured
-from samesense.progress import log, task
+from samesense.progress import in_batches, log
 from samesense.training.papers.checkpoints import Checkpoints, digest
 from samesense.training.papers.parse_cache import cached_parses
 from samesense.training.papers.sts_sets import normalised_pairs
@@ -27,9 +27,7 @@ class SetMeasurer:
     def _rows(self, labelled: LabelledSet) -> NDArray[np.float64]:
         log.info("Measuring %s", labelled.name)
         pairs, parts = normalised_pairs([labelled]), []
-        with cached_parses(), task(labelled.name, len(pairs), "pairs") as advance:
-            for start in range(0, len(pairs), _BATCH_PAIRS):
-                comparisons = compare(pairs[start : start + _BATCH_PAIRS], self._knowledge)
-                parts.append(measured(comparisons, ALL_MEASURES))
-                advance(len(comparisons))
+        with cached_parses():
+            for batch in in_batches(labelled.name, pairs, _BATCH_PAIRS, "pairs"):
+                parts.append(measured(compare(batch, self._knowledge), ALL_MEASURES))
         return np.concatenate(parts)
