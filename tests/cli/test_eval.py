@@ -66,7 +66,7 @@ def test_an_unscored_row_is_dropped_with_its_prediction(run, labelled, tmp_path,
         ([1, 2, 3], "has 3 lines"),
         ([f"{n}\t3.5" for n in range(1, 7)], "starts with its row's number"),
         ([f"{n},3" for n in range(1, 7)], "starts with its row's number"),
-        ([1, "nan", 3, 4, 5], "line 2: 'nan' isn't a score"),
+        ([1, "nan", 3, 4, 5], "line 2: a scored pair has no prediction"),
         ([1, "", 3, 4, 5, 2], "line 2: a scored pair has no prediction"),
     ],
 )
@@ -154,3 +154,10 @@ def test_file_flags_are_refused_for_a_built_in_set(run, flags):
 def test_predictions_on_another_scale_draw_a_warning(run, labelled, tmp_path, top, warns):
     folder = predictions(tmp_path / "run", [top, top, top / 2, 0, top / 2])
     assert ("0-5 scale" in run("eval", labelled, "--predictions", folder).err) == warns
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_predictions_as_r_and_windows_save_them(run, labelled, tmp_path, encoding):
+    file = tmp_path / "run.txt"
+    file.write_bytes("4.8\r\n5\r\n2,4\r\nNA\r\n0\r\n3.6\r\n".encode(encoding))
+    assert json.loads(run("eval", labelled, "--predictions", file, "--json").out)["mae"] == 0

@@ -2,12 +2,15 @@
 
 import csv
 import io
+import zipfile
 from dataclasses import dataclass
 
 import openpyxl
 
+from samesense.tables.output import AddedColumn
 from samesense.tables.reading import open_table
 from samesense.tables.table import Table, TableOptions
+from samesense.tables.writing import open_output
 
 HEADER = ["id", "text_a", "text_b"]
 ROWS = [
@@ -47,3 +50,20 @@ def read(path, content=None, **options):
     with open_table(path, TableOptions(**options)) as table:
         rows = list(table.rows())
     return Read(table, [row.line for row in rows], [row.cells for row in rows])
+
+
+def convert(source, suffix, name="new"):
+    target = source.with_name(f"{source.stem}-out{suffix}")
+    with open_output(str(target), [str(source)]) as output, open_table(source) as table:
+        output.write(table, [AddedColumn(name, float)], ((row, [1.5]) for row in table.rows()))
+    return target
+
+
+def edit_workbook(path, edits, added=()):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in (parts | dict(added)).items():
+            for old, new in edits.items():
+                text = text.replace(old, new)
+            archive.writestr(name, text)

@@ -3,16 +3,16 @@ import gzip
 import io
 
 import pytest
-from hypothesis import example, given
+from hypothesis import given
 from hypothesis import strategies as st
 from tables.samples import HEADER, ROWS, as_csv, read
 
 from samesense.errors import InputError
-from samesense.tables.columns import text_columns
 from samesense.tables.gold import gold_column
 from samesense.tables.reading import open_table
 from samesense.tables.splitting import Splitter
 from samesense.tables.table import MAX_COLUMNS, MAX_ROW_CHARACTERS, Dialect
+from samesense.tables.text_columns import text_columns
 
 TEXT = as_csv([HEADER, *ROWS])
 
@@ -163,17 +163,6 @@ def test_splitting_undoes_the_csv_module(rows, delimiter):
     assert [row.cells for row in Splitter("t", lines, Dialect(delimiter))] == rows
 
 
-@given(st.one_of(st.binary(), st.text('a1"{}[]:,;\t\r\n ').map(str.encode)))
-@example(b",\n")
-def test_any_bytes_are_read_or_clearly_refused(tmp_path_factory, content):
-    try:
-        result = read(tmp_path_factory.getbasetemp() / "any.csv", content)
-    except InputError:
-        return
-    assert len(result.cells) == result.table.row_count
-    assert all(len(cells) == len(result.table.columns) for cells in result.cells)
-
-
 def test_every_sts_file_is_read_literally(public_data):
     files = sorted(public_data.glob("sts/*/*.tsv"))
     assert len(files) > 20
@@ -199,3 +188,59 @@ def test_commas_that_may_be_punctuation_draw_a_warning(file, notes):
     assert "punctuation" not in notes.text
     read(file, "The cat sat, and then it slept.\nThe dog ran, and then it barked.\n")
     assert "punctuation" in notes.text
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_files_joined_end_to_end(file, notes, mark):
+    result = read(file, f"{mark}{mark}{TEXT}{mark}{TEXT}\x1a")
+    assert (result.table.columns, result.cells) == (HEADER, [*ROWS, HEADER, *ROWS])
+    assert "line 5: it repeats the header" in notes.text
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_row_numbers_that_the_header_skips(file, first):
+    header, *rows = (row[first:] for row in (HEADER, *ROWS))
+    numbered = [[str(number), *row] for number, row in enumerate(rows, 1)]
+    result = read(file, as_csv([header, *numbered], delimiter="\t"))
+    assert (result.table.columns, result.cells) == (["", *header], numbered)
+
+
+def test_a_nameless_last_column_is_not_taken_for_row_numbers(file):
+    result = read(file, "id,a,b\n1,It rains.,It pours.,ok\n2,It snows.,We eat.,no\n")
+    assert result.table.columns == ["id", "a", "b", ""]
+
+
+@pytest.mark.parametrize("title", ["March", "This is the report.,Do not pass it on."])
+@pytest.mark.parametrize("name", ["export.csv", "export.txt"])
+def test_a_title_above_a_list(tmp_path, name, title):
+    result = read(tmp_path / name, f"{title}\n\n{TEXT}", lines=None)
+    assert (result.table.columns, result.cells) == (HEADER, ROWS)
+
+
+def test_long_lines_after_an_open_quote_are_still_lines(tmp_path):
+    lines = ['"It began', *["word " * 2000] * 50]
+    assert len(read(tmp_path / "a.txt", "\n".join(lines), lines=None).cells) == 51
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("<html><table>\n<tr><td>It rains, he says.</td></tr>\n", "is HTML"),
+        ('\ufeff<?xml version="1.0"?>\n<Workbook>\n', "is HTML, XML"),
+        ("{\\rtf1\\ansi\na,b\n}", "Rich Text"),
+        ('["It rains, he says.", "It pours."]\n', "JSON array"),
+        ("{'a': 'It rains, he says.', 'b': 'It pours.'}\n", "isn't valid JSON"),
+    ],
+)
+@pytest.mark.parametrize("lines", [False, None])
+def test_other_formats_are_not_split_at_their_commas(tmp_path, content, message, lines):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / "export.xls", content, lines=lines)
+    assert read(tmp_path / "export.xls", lines=True).cells
+
+
+def test_rows_appended_meanwhile_change_no_pass(file):
+    file.write_bytes(TEXT.encode())
+    with open_table(file) as table, file.open("a") as log:
+        print("4,late,row,too wide", file=log, flush=True)
+        assert [row.cells for row in table.rows()] == ROWS

@@ -1,7 +1,6 @@
 """Typed formats, and what becomes of cells on their way from one format to another."""
 
 import json
-import zipfile
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -9,32 +8,12 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from tables.samples import HEADER, ROWS, as_csv, read, save_workbook
+from tables.samples import HEADER, ROWS, as_csv, convert, edit_workbook, read, save_workbook
 
 from samesense.errors import InputError, MissingExtraError
 from samesense.tables.cells import cell_text
-from samesense.tables.output import AddedColumn
-from samesense.tables.reading import open_table
-from samesense.tables.writing import open_output
 
 SUFFIXES = [".csv", ".tsv", ".jsonl", ".xlsx", ".parquet"]
-
-
-def convert(source, suffix, name="new"):
-    target = source.with_name(f"{source.stem}-out{suffix}")
-    with open_output(str(target), [str(source)]) as output, open_table(source) as table:
-        output.write(table, [AddedColumn(name, float)], ((row, [1.5]) for row in table.rows()))
-    return target
-
-
-def edit_workbook(path, edits, added=()):
-    with zipfile.ZipFile(path) as archive:
-        parts = {name: archive.read(name).decode() for name in archive.namelist()}
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in (parts | dict(added)).items():
-            for old, new in edits.items():
-                text = text.replace(old, new)
-            archive.writestr(name, text)
 
 
 @pytest.mark.parametrize("first", SUFFIXES)

@@ -13,7 +13,7 @@ from samesense.tables.cells import Cell, spelled
 from samesense.tables.columns import named_column
 from samesense.tables.output import AddedColumn
 from samesense.tables.reading import open_table
-from samesense.tables.text_column import text_column
+from samesense.tables.text_columns import text_column
 
 _ADDED = {"group": int, "keep": bool, "duplicate_of": int, "score": float, "reason": str}
 

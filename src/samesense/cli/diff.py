@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
-from pathlib import Path
 
 from samesense.cli.options import add_json_option, add_model_option, chosen_model
 from samesense.cli.terminal import difference_marks, note, print_json, printable
@@ -10,10 +9,8 @@ from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
 from samesense.jobs.diff import MAX_DOCUMENT_CHARACTERS, check_document, compare_documents
 from samesense.jobs.diff.result import diff_lines
-from samesense.tables.source import open_source
-from samesense.tables.writing import replacing_file
-
-_SAVE_AS_TEXT = "Save it as plain text or Markdown."
+from samesense.tables.destination import replacing_file
+from samesense.tables.reading import open_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,6 +32,8 @@ def run(arguments: Namespace) -> int:
     options, paths = verdict_options(arguments), [arguments.a, arguments.b]
     if paths == ["-", "-"]:
         raise InputError("Only one document can come from stdin. Name a file for the other.")
+    if arguments.html == "-":
+        raise InputError("The page can't go to stdout, which has the summary. Give --html a name.")
     wants_page = arguments.html is not None
     with replacing_file(arguments.html, paths) if wants_page else nullcontext() as page:
         a, b = (_read(path, arguments.encoding) for path in paths)
@@ -57,24 +56,13 @@ def run(arguments: Namespace) -> int:
 
 def _read(path: str, encoding: str | None) -> str:
     """The file's text, with its own line endings, so that offsets hold."""
-    with open_source(None if path == "-" else Path(path), encoding, streaming=False) as source:
-        try:
-            source.check_is_text()
-            is_text = not (source.is_zip or source.is_parquet)
-        except InputError:
-            is_text = False
-        if not is_text:
-            raise InputError(
-                f"{source.name} isn't a text file. {_SAVE_AS_TEXT} If it is, give its --encoding."
-            )
-        lines, length = [], 0
+    lines, length = [], 0
+    with open_text(path, encoding) as source:
         for line in source.lines():
             lines.append(line)
             length += len(line)
             if length > MAX_DOCUMENT_CHARACTERS:
                 break
     text = "".join(lines)
-    if text.startswith("{\\rtf"):
-        raise InputError(f"{source.name} is Rich Text, with its formatting codes. {_SAVE_AS_TEXT}")
     check_document(text, source.name)
     return text

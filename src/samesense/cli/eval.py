@@ -17,6 +17,7 @@ from samesense.evaluation.sts import YEARS, LabelledSet, sts_year
 from samesense.evaluation.user_files import read_labelled_file, read_predictions
 from samesense.models.base import Model
 from samesense.models.trained_pairs import was_trained_on
+from samesense.tables.destination import check_destination, real_path
 from samesense.tables.table import TableOptions
 
 
@@ -55,9 +56,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    for picture in filter(None, (arguments.plot, arguments.error_plot)):
+    pictures = [path for path in (arguments.plot, arguments.error_plot) if path]
+    for picture in pictures:
         check_picture_path(picture)
-    if arguments.plot and arguments.plot == arguments.error_plot:
+        check_destination(str(picture), [arguments.source, *map(str, arguments.predictions)])
+    if len(pictures) != len(set(map(real_path, pictures))):
         raise InputError("--plot and --error-plot name the same file. Give each its own.")
     if arguments.ablation and arguments.predictions and not arguments.model:
         raise InputError("Stored predictions have no features to ablate. Add --model.")

@@ -1,20 +1,20 @@
-"""The `samesense` command: picks a subcommand, and turns errors into messages and exit codes."""
+"""The `samesense` command: picks a subcommand, and shows what the library reports."""
 
 import io
 import logging
-import os
-import signal
 import sys
-import threading
 import warnings
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
+from typing import NoReturn
 
 from samesense import progress
-from samesense.cli.terminal import note, progress_bar
-from samesense.errors import SamesenseError, SamesenseWarning
+from samesense.cli.endings import exit_code
+from samesense.cli.terminal import note, printable, progress_bar
+from samesense.errors import SamesenseWarning
 from samesense.version import __version__
 
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
@@ -32,36 +32,30 @@ _COMMANDS = {
     "data": "list, download and verify data sets and other resources",
     "reproduce": "train a paper's models and print its tables",
 }
-_BAD_INPUT = 2
-# What a shell reports for a program ended by SIGINT, SIGPIPE and SIGTERM.
-_INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    return exit_code(partial(_run, list(sys.argv[1:] if argv is None else argv)))
+
+
+def _run(words: list[str]) -> int:
     arguments = _parser(words[0] if words else "").parse_args(words)
-    try:
-        with _reporting_to_stderr(), _cleaning_up_when_terminated():
-            status: int = import_module(f"samesense.cli.{arguments.command}").run(arguments)
-            sys.stdout.flush()
-            return status
-    except BrokenPipeError:
-        # Python would otherwise complain again when it flushes stdout at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
-    except (SamesenseError, OSError) as error:
-        note(f"samesense: error: {error}")
-        return _BAD_INPUT
-    except KeyboardInterrupt:
-        note("samesense: interrupted")
-        return _INTERRUPTED
+    with _reporting_to_stderr():
+        status: int = import_module(f"samesense.cli.{arguments.command}").run(arguments)
+        return status
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # It may quote a file's name.
+        super().error(printable(message))
 
 
 def _parser(chosen: str) -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         prog="samesense",
         description="How close two English texts are in meaning (0-5), and what differs.",
-        epilog="Exit codes: 0 done, 1 a requested check failed, 2 bad input or usage.",
+        epilog="Exit codes: 0 done, 1 a requested check failed, 2 bad input or any other failure.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"samesense {__version__}")
@@ -93,16 +87,3 @@ def _reporting_to_stderr() -> Iterator[None]:
             yield
     finally:
         progress.log.removeHandler(handler)
-
-
-@contextmanager
-def _cleaning_up_when_terminated() -> Iterator[None]:
-    """Unwind on SIGTERM, as on Ctrl-C, so that no partial file is left behind."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)

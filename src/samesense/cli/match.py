@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
-from pathlib import Path
 
 from samesense.cli.job_options import FORMATS, add_job_options, from_one, reading_options, row_texts
 from samesense.cli.options import chosen_model, positive_integer
@@ -16,11 +15,12 @@ from samesense.cli.verdict_options import verdict_options
 from samesense.errors import InputError
 from samesense.jobs.inputs import checked_min_score
 from samesense.jobs.match import Match, check_top_allowed, match_texts
+from samesense.tables.destination import real_path
 from samesense.tables.joining import carried_cells, carried_columns
 from samesense.tables.output import AddedColumn, Extended
 from samesense.tables.reading import open_table
 from samesense.tables.table import Table
-from samesense.tables.text_column import text_column
+from samesense.tables.text_columns import text_column
 from samesense.tables.writing import Output
 
 _SIDES = ("left", "right")
@@ -96,7 +96,7 @@ def _outputs(arguments: Namespace, stack: ExitStack) -> tuple[Output, Output | N
     inputs, second = [arguments.left, arguments.right], arguments.unmatched_right
     if inputs == ["-", "-"]:
         raise InputError("Only one of the two tables can come from stdin.")
-    if second is not None and Path(second).resolve() == Path(arguments.output).resolve():
+    if second is not None and real_path(second) == real_path(arguments.output):
         raise InputError("--unmatched-right needs a file of its own, apart from the main output.")
     output = stack.enter_context(chosen_output(arguments, inputs))
     if second is None:

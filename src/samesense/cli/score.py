@@ -27,6 +27,7 @@ from samesense.jobs.scoring.parts import Parts
 from samesense.jobs.scoring.task import NewCells, Task, check_lengths, comparing
 from samesense.models.compute import Compute
 from samesense.models.registry import load
+from samesense.tables.destination import is_device
 from samesense.tables.reading import open_table
 
 
@@ -84,13 +85,13 @@ def run(arguments: Namespace) -> int:
 
 
 def _check_long_job_options(arguments: Namespace, is_folder: bool) -> None:
-    on_ray, output = arguments.engine == "ray", Path(arguments.output)
+    on_ray = arguments.engine == "ray"
     if not on_ray and (arguments.address is not None or arguments.workers):
         raise InputError("--address and --workers are for Ray. Add --engine ray.")
     if is_folder and writes_to_stdout(arguments):
         raise InputError(f"{arguments.file} is a folder. Give -o a new folder to write to.")
-    is_device = output.exists() and not (output.is_file() or output.is_dir())
-    if (on_ray or arguments.resume) and (writes_to_stdout(arguments) or is_device):
+    is_stream = writes_to_stdout(arguments) or is_device(Path(arguments.output))
+    if (on_ray or arguments.resume) and is_stream:
         flag = "--engine ray" if on_ray else "--resume"
         raise InputError(f"{flag} keeps its work beside the output. Give -o a file's name.")
     if on_ray:

@@ -13,12 +13,14 @@ from argparse import (
 )
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import BinaryIO, cast
 
 from samesense.cli.terminal import printable
 from samesense.errors import InputError
+from samesense.tables.destination import is_same_file
 from samesense.tables.table import DEFAULT_PREFIX, TableOptions
-from samesense.tables.writing import Output, is_same_file, open_output
+from samesense.tables.writing import Output, open_output
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
@@ -86,25 +88,33 @@ def writes_to_stdout(arguments: Namespace) -> bool:
 def chosen_output(arguments: Namespace, inputs: Sequence[str]) -> Iterator[Output]:
     if not writes_to_stdout(arguments):
         with open_output(arguments.output, inputs, arguments.guard_formulas) as output:
-            yield output
+            yield replace(output, stream=_guarded(output.stream, output.stream.isatty()))
         return
     with suppress(io.UnsupportedOperation):
         # Appending to the file that is being read would never end.
         if any(is_same_file(os.fstat(sys.stdout.fileno()), source) for source in inputs):
             raise InputError("stdout leads to the input file. Give -o and another name.")
-    stream = cast(BinaryIO, _Terminal()) if sys.stdout.isatty() else sys.stdout.buffer
-    yield Output(stream, "", arguments.guard_formulas)
+    yield Output(_guarded(sys.stdout.buffer, sys.stdout.isatty()), "", arguments.guard_formulas)
+
+
+def _guarded(stream: BinaryIO, is_terminal: bool) -> BinaryIO:
+    return cast(BinaryIO, _Terminal(stream)) if is_terminal else stream
 
 
 class _Terminal:
     """Shows rows with their control characters spelled out, above any progress bar."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self.flush = stream, stream.flush
 
     def write(self, data: bytes) -> None:
         from tqdm import tqdm
 
         lines = data.decode().replace("\r\n", "\n")
         text = re.sub("[^\t\n]+", lambda match: printable(match[0]), lines)
-        tqdm.write(text, file=sys.stdout, end="")
+        with tqdm.external_write_mode():
+            self._stream.write(text.encode(sys.stdout.encoding, "backslashreplace"))
+            self.flush()
 
 
 def _delimiter(word: str) -> str:

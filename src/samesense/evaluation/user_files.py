@@ -1,6 +1,5 @@
 """Gold scores and predictions that users bring as files."""
 
-import math
 import re
 from pathlib import Path
 
@@ -13,10 +12,10 @@ from samesense.models.inputs import checked_text, pair_warning
 from samesense.models.long_texts import TOP_SCORE
 from samesense.progress import log
 from samesense.tables.cells import cell_number, cell_text
-from samesense.tables.columns import text_columns
 from samesense.tables.gold import gold_column, gold_percentage, gold_value, marks_no_gold
-from samesense.tables.reading import open_table
+from samesense.tables.reading import open_table, open_text
 from samesense.tables.table import Row, Table, TableOptions
+from samesense.tables.text_columns import text_columns
 
 
 def read_labelled_file(
@@ -107,9 +106,8 @@ def read_predictions(source: Path, labelled: LabelledSet) -> Floats:
 
 def _numbers_by_line(path: Path) -> list[float | None]:
     """The first field of each line. SemEval runs may follow it with a confidence."""
-    content = path.read_bytes()
-    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    lines = content.decode(encoding, errors="replace").splitlines()
+    with open_text(path) as source:
+        lines = list(source.lines())
     if _opens_with_row_numbers(lines):
         raise InputError(f"{path}: each line starts with its row's number. Keep only the scores.")
     return [
@@ -127,10 +125,10 @@ def _opens_with_row_numbers(lines: list[str]) -> bool:
 
 
 def _number(text: str, where: str) -> float | None:
-    if not text.strip():
+    if not text or marks_no_gold(text):
         return None
     value = cell_number(text)
-    if value is None or not math.isfinite(value):
+    if value is None:
         raise InputError(
             f"{where}: {text[:40]!r} isn't a score. Give a number, or a blank for an unscored pair."
         )

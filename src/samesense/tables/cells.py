@@ -7,9 +7,13 @@ from base64 import b64encode
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
+from typing import Self
 
 #: None, text, or whatever type the file's format gave the value.
 Cell = object
+
+#: How R, pandas, a database or a spreadsheet writes a missing number.
+NO_NUMBER_WORDS = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-"])
 
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?")
 _FAR_EXPONENT = re.compile(r"[eE][+-]?\d{4}")
@@ -21,6 +25,17 @@ class JsonNumber(str):
 
 class NoValue(str):
     """A spreadsheet's error, or a formula never calculated: copied, but not a text to compare."""
+
+
+class PaddedNumber(str):
+    """An id such as 007, which a sheet holds as a number and shows through a format."""
+
+    number: int
+
+    def __new__(cls, shown: str, number: int) -> Self:
+        padded = super().__new__(cls, shown)
+        padded.number = number
+        return padded
 
 
 @dataclass(frozen=True)
@@ -41,7 +56,10 @@ def is_empty(cell: Cell) -> bool:
 
 def cell_text(cell: Cell) -> str:
     """The text to compare: 42 is "42", and a missing value is ""."""
-    return "" if isinstance(cell, NoValue) else spelled(cell)
+    if isinstance(cell, NoValue):
+        return ""
+    # Never a subclass, since a text may be sent to another process.
+    return str(spelled(cell))
 
 
 def cell_number(cell: Cell) -> float | None:

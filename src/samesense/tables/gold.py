@@ -3,7 +3,7 @@
 import re
 
 from samesense.errors import InputError
-from samesense.tables.cells import cell_number
+from samesense.tables.cells import NO_NUMBER_WORDS, cell_number
 from samesense.tables.columns import column_listing, named_column, own_columns, sample_texts
 from samesense.tables.header import name_words
 from samesense.tables.table import Table
@@ -21,7 +21,6 @@ _YES = "yes y true t same duplicate dup paraphrase match equivalent correct pass
 _NO = """no n false f different mismatch incorrect wrong fail ✗ ✘ ❌ conflict related
     unrelated""".split()
 _SHARE = re.compile(r"(?P<part>[^/%]+)(?:%|/(?P<whole>[^/]+))")
-_NOT_GIVEN = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-"])
 # The STS Benchmark's fields are genre, source, year, id, score, a and b.
 _BENCHMARK_GOLD, _BENCHMARK_TEXTS = 4, (5, 6)
 _TOP_OF_STS, _TOP_OF_ANY_SCALE = 5, 100
@@ -46,8 +45,7 @@ def gold_percentage(text: str) -> float | None:
 
 
 def marks_no_gold(text: str) -> bool:
-    """Whether it is how R, pandas, a database or a spreadsheet writes a missing number."""
-    return text.strip().casefold() in _NOT_GIVEN
+    return text.strip().casefold() in NO_NUMBER_WORDS
 
 
 def gold_column(table: Table, texts: tuple[int, int], wanted: str | None = None) -> int:

@@ -6,7 +6,7 @@ from itertools import islice
 from samesense.errors import InputError
 from samesense.progress import log
 from samesense.tables.cells import is_empty, spelled
-from samesense.tables.header import find_header
+from samesense.tables.header import find_header, lacks_first_name
 from samesense.tables.table import Format, Row, Table, TableOptions, first_rows
 
 Scan = Callable[[], Iterator[Row]]
@@ -15,6 +15,7 @@ _TOO_WIDE = (
     "it has more cells than the header. They are kept, but if a text holds the delimiter "
     "without quotes around it, only part of that text was read."
 )
+_HEADER_AGAIN = "it repeats the header, and is kept as a row. Remove it if it is none."
 
 
 def grid_table(
@@ -33,6 +34,9 @@ def grid_table(
     names = [] if header is None else [spelled(cell) for cell in start[header].cells]
     if header and not all(is_empty(cell) for row in start[:header] for cell in row.cells):
         log.info(f"{name}: the header is row {start[header].line}. The title above it is left out.")
+    if file_format == "delimited" and lacks_first_name(names, start[skipped:]):
+        log.info(f"{name}: the header is one cell short, so column 1 is read as row numbers.")
+        names.insert(0, "")
 
     def shaped(rows: Iterable[Row]) -> Iterator[Row]:
         for row in _without_empty_end(islice(rows, skipped, None)):
@@ -44,6 +48,8 @@ def grid_table(
             surplus = row.cells[len(names) :] if names and file_format == "delimited" else ()
             if not all(map(is_empty, surplus)):
                 row = row._replace(doubt=row.doubt or _TOO_WIDE)
+            if len(names) > 1 and row.cells == names:
+                row = row._replace(doubt=_HEADER_AGAIN)
             row.cells.extend([None] * (width - len(row.cells)))
             yield row
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from samesense.progress import log
-from samesense.tables.cells import cell_number, cell_text
+from samesense.tables.cells import NO_NUMBER_WORDS, cell_number, cell_text
 from samesense.tables.table import Row, TableOptions
 
 _MAX_TITLE_ROWS = 20
@@ -17,7 +17,8 @@ _HEADER_WORDS = frozenset(
     new original paraphrase rewrite before after gold score label similarity rating date category
     type word term phrase string col column""".split()
 )
-_NOT_GIVEN = frozenset(["na", "n/a", "nan", "inf", "null", "none", "-", "?"])
+_ID_WORDS = frozenset("id ids index idx key number no nr n row pair item".split())
+_NOT_GIVEN = NO_NUMBER_WORDS | {"inf", "?"}
 # How much each sign counts towards a row being the header.
 _ASKED_FOR, _ABOVE_NUMBERS, _HEADER_WORD, _SHORT = 100, 4, 2, 1
 _ENOUGH = 2
@@ -28,8 +29,13 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
+def name_key(name: str) -> str:
+    """What is left of a name without its case and spacing."""
+    return " ".join(name.casefold().split())
+
+
 def same_name(a: str, b: str) -> bool:
-    return a.casefold().split() == b.casefold().split()
+    return name_key(a) == name_key(b)
 
 
 def find_header(name: str, rows: Sequence[Row], options: TableOptions) -> int | None:
@@ -61,6 +67,20 @@ def find_header(name: str, rows: Sequence[Row], options: TableOptions) -> int | 
     return best
 
 
+def lacks_first_name(names: list[str], rows: Sequence[Row]) -> bool:
+    """Whether the header skips a first column of row numbers, as R's `write.table` does."""
+    filled = [row.cells for row in rows if len(row.cells) > 1]
+    if len(names) < 2 or not filled or any(len(cells) != len(names) + 1 for cells in filled):
+        return False
+    first, second, last = ([cell_text(cells[place]) for cells in filled] for place in (0, 1, -1))
+    if not (all(map(str.isdecimal, first)) and len(set(first)) == len(first) and any(last)):
+        return False
+    # Otherwise the numbers may be the named ids, and the last column the nameless one.
+    if _ID_WORDS.isdisjoint(name_words(names[0]) or ["id"]):
+        return True
+    return all(len(text.split()) < 2 for text in second) and any(map(_is_code, second))
+
+
 def _candidates(texts: list[list[str]], wanted: list[str]) -> list[int]:
     """The first row, and later ones that only a title could precede."""
     filled = [sum(map(bool, row)) for row in texts]
@@ -74,7 +94,8 @@ def _candidates(texts: list[list[str]], wanted: list[str]) -> list[int]:
         named = len(wanted) > 1 and all(any(same_name(w, cell) for cell in row) for w in wanted)
         if wider or set_apart or named:
             found.append(index)
-        if sum(map(_is_sentence, row)) > 1:
+        # Two sentences are data, unless an empty row sets them apart as a title.
+        if sum(map(_is_sentence, row)) > 1 and filled[index + 1 : index + 2] != [0]:
             break
     return found
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence, Set
 
-from samesense.tables.cells import Cell, Formatted
-from samesense.tables.header import same_name
+from samesense.tables.cells import Cell
+from samesense.tables.header import name_key
 from samesense.tables.output import AddedColumn, unique_names
 from samesense.tables.table import Table
 
@@ -22,22 +22,17 @@ def carried_columns(
 
         check_fits(source, len(target.columns))
     names = unique_names(source, [])
-
-    def is_free(prefix: str) -> bool:
-        return not any(same_name(prefix + name, own) for name in names for own in target.columns)
-
-    prefix = next(filter(is_free, prefixes), prefixes[-1])
+    taken = set(map(name_key, target.columns))
+    free = (each for each in prefixes if taken.isdisjoint(name_key(each + name) for name in names))
+    prefix = next(free, prefixes[-1])
     return [AddedColumn(prefix + name, kind) for name, kind in zip(names, kinds, strict=True)]
 
 
 def carried_cells(source: Table, rows: Set[int], suffix: str) -> dict[int, list[Cell]]:
     """The cells of these rows, counted from 0."""
-    found = {}
-    for place, row in enumerate(source.scan()):
-        if place in rows:
-            found[place] = list(row.cells)
-            # An id such as 007 may be the number 7 with a format.
-            if (source.format, suffix) == ("xlsx", ".xlsx"):
-                for column, number_format in (row.original or {}).items():
-                    found[place][column] = Formatted(row.cells[column], number_format)
-    return found
+    wanted = ((place, row) for place, row in enumerate(source.scan()) if place in rows)
+    if suffix == ".xlsx":
+        from samesense.tables.xlsx_output import formatted_cells
+
+        return {place: formatted_cells(source, row) for place, row in wanted}
+    return {place: row.cells for place, row in wanted}

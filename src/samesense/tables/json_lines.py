@@ -13,7 +13,9 @@ from samesense.tables.table import Row, Table, check_width
 
 MAX_NESTING = 100
 
-_START = re.compile(r'\s*(\[\s*)?\{\s*("(?:[^"\\]|\\.)*"\s*:|\}|$)|\s*\[\s*$')
+_STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+# An object, or else an array or Python's spelling, which are better refused than split at commas.
+_START = re.compile(rf"(?:\[\s*)?\{{\s*(?:{_STRING}\s*:|\}}|$)|\[\s*$|\[+\s*{_STRING}\s*,.*\],?$")
 
 
 def looks_like_json(source: Source, named_so: bool) -> bool:
@@ -41,7 +43,7 @@ def _rows(source: Source, columns: list[str], to_the_end: bool = False) -> Itera
     known = set(columns)
     for number, line in enumerate(source.lines(to_the_end=to_the_end), 1):
         # Files joined end to end keep their byte-order marks.
-        if text := line.strip().removeprefix("\ufeff"):
+        if text := line.strip().lstrip("\ufeff"):
             record = _record(text, f"{source.name}, line {number}")
             if not known.issuperset(record):
                 columns += [key for key in record if key not in known]

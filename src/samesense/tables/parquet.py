@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from samesense.errors import InputError
 from samesense.tables.cells import Cell
 from samesense.tables.source import Source
-from samesense.tables.table import Row, Table
+from samesense.tables.table import Row, Table, check_width
 
 _BATCH_ROWS = 256
 
@@ -20,6 +20,7 @@ def read_parquet(source: Source) -> Table:
         # Without a buffer size, a whole row group is read at once, and that may be the file.
         file = pq.ParquetFile(source.file, buffer_size=1 << 20, pre_buffer=False)
         schema = file.schema_arrow
+    check_width(source.name, 1, len(schema))
 
     def scan() -> Iterator[Row]:
         """A row's `original` is its Arrow batch and its place there."""

@@ -7,12 +7,11 @@ from itertools import islice
 
 from samesense.errors import InputError
 from samesense.tables.source import Source
-from samesense.tables.table import Dialect, Row, Table, TableOptions
+from samesense.tables.table import DELIMITED_SUFFIXES, Dialect, Row, Table, TableOptions
 
 COLUMN = "text"
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
-_SAMPLE_LINES = 50
+_SAMPLE_LINES, _MAX_TITLE_LINES = 50, 5
 # A column's name: a few words, with no space before them and no sentence's end after.
 _NAME = re.compile(r"[^\W\d][\w#%()/.-]*(?: [\w#%()/.-]+){0,3}(?<!\.)|#|")
 
@@ -20,9 +19,10 @@ _NAME = re.compile(r"[^\W\d][\w#%()/.-]*(?: [\w#%()/.-]+){0,3}(?<!\.)|#|")
 def looks_like_lines(source: Source, suffix: str, options: TableOptions) -> bool:
     """Whether a text file shows no sign of being a table. Commas in prose are no such sign."""
     told = options.wanted or options.header or options.delimiter or options.quoting
-    if told or suffix in _TABLE_SUFFIXES:
+    if told or suffix in DELIMITED_SUFFIXES:
         return False
-    filled = (line.strip("\r\n")[:10_000] for line in source.lines() if line.strip())
+    # Together they stay within the csv module's limit on a cell, should a quote never close.
+    filled = (line.strip("\r\n")[:2_500] for line in source.lines() if line.strip())
     lines = list(islice(filled, _SAMPLE_LINES))
     if not lines or lines[0].lower().startswith("sep="):
         return False
@@ -32,9 +32,14 @@ def looks_like_lines(source: Source, suffix: str, options: TableOptions) -> bool
 
 
 def _has_header(lines: list[str], delimiter: str) -> bool:
-    header, *rows = csv.reader(lines, delimiter=delimiter)
-    as_wide = sum(len(row) == len(header) for row in rows)
-    return len(header) > 1 and all(map(_NAME.fullmatch, header)) and as_wide >= len(rows) / 2
+    table = list(csv.reader(lines, delimiter=delimiter))
+    for title_lines, header in enumerate(table[: _MAX_TITLE_LINES + 1]):
+        if len(header) > 1 and all(map(_NAME.fullmatch, header)):
+            rows = table[title_lines + 1 :]
+            as_wide = sum(len(row) == len(header) for row in rows)
+            if as_wide >= len(rows) / 2 and as_wide >= 2 * bool(title_lines):
+                return True
+    return False
 
 
 def read_lines(source: Source) -> Table:

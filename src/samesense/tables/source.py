@@ -17,7 +17,7 @@ from samesense.tables.table import MAX_ROW_CHARACTERS
 
 PIPE_PREVIEW_BYTES = 1 << 20
 
-_ZIP, _PARQUET, _OLD_OFFICE = b"PK\x03\x04", b"PAR1\x15", b"\xd0\xcf\x11\xe0"
+_ZIP, _PARQUET, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"PAR1\x15", b"\xd0\xcf\x11\xe0", b"%PDF-"
 _PACKED = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh91AY")
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -32,15 +32,15 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 class _Pass(io.RawIOBase):
     """A file from its start, and then perhaps a pipe. Closing this leaves both open."""
 
-    def __init__(self, file: IO[bytes], pipe: IO[bytes] | None) -> None:
-        self._file, self._pipe, self._position = file, pipe, 0
+    def __init__(self, file: IO[bytes], size: int, pipe: IO[bytes] | None) -> None:
+        self._file, self._size, self._pipe, self._position = file, size, pipe, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         self._file.seek(self._position)
-        data = self._file.read(len(buffer))
+        data = self._file.read(min(len(buffer), self._size - self._position))
         self._position += len(data)
         if self._pipe and not data:
             data = getattr(self._pipe, "read1", self._pipe.read)(len(buffer))
@@ -55,6 +55,8 @@ class Source:
         self, name: str, file: IO[bytes], rest: IO[bytes] | None, encoding: str | None
     ) -> None:
         self.name, self.file, self.rest = name, file, rest
+        # Every pass must see the same rows, even of a log that is still being written.
+        self._size = file.seek(0, io.SEEK_END)
         file.seek(0)
         self._start = file.read(4096)
         self.is_zip = self._start.startswith(_ZIP)
@@ -65,6 +67,13 @@ class Source:
         self._may_be_cp1252 = not known
         self._met_cp1252 = False
         self.is_plain_utf8 = not marked and self._encoding == "utf-8"
+        self.opening = self._start.decode(self._encoding, "replace").lstrip("\ufeff")
+
+    @property
+    def is_text(self) -> bool:
+        controls = len(re.findall("[\x00-\x08\x0e-\x1a]", self.opening))
+        is_marked = self._start.startswith((_ZIP, _PARQUET, _OLD_OFFICE, _PDF, *_PACKED))
+        return not is_marked and controls <= 8 + len(self.opening) // 20
 
     def check_is_text(self) -> None:
         if self._start.startswith(_OLD_OFFICE):
@@ -74,9 +83,7 @@ class Source:
             )
         if self._start.startswith(_PACKED):
             raise InputError(f"{self.name} is compressed. Unpack it, or pipe it in unpacked.")
-        text = self._start.decode(self._encoding, "replace")
-        controls = len(re.findall("[\x00-\x08\x0e-\x1a]", text))
-        if controls > 8 + len(text) // 20 or text.startswith("%PDF-"):
+        if not self.is_text:
             raise InputError(
                 f"{self.name} isn't CSV, TSV, JSON Lines, xlsx or Parquet. "
                 "If it is text, give its --encoding."
@@ -86,7 +93,7 @@ class Source:
         """Lines with their endings. An open pipe can be read `to_the_end` only once."""
         cut_short = self.rest is not None and not to_the_end
         text = io.TextIOWrapper(
-            io.BufferedReader(_Pass(self.file, self.rest if to_the_end else None)),
+            io.BufferedReader(_Pass(self.file, self._size, self.rest if to_the_end else None)),
             self._encoding,
             # The cut may fall inside a character.
             "ignore" if cut_short and self._encoding != "utf-8" else "surrogateescape",
@@ -181,7 +188,8 @@ def _opened(path: Path) -> IO[bytes]:
 
 def _known_encoding(encoding: str) -> str:
     try:
-        "a".encode(encoding)
+        # A few of Python's codecs, such as idna, aren't for files, and fail here.
+        "a".encode(encoding).decode(encoding, "replace")
     except (LookupError, UnicodeError):
         raise InputError(
             f"{encoding!r} isn't a known encoding. Examples are utf-8, utf-16 and cp1250."

@@ -54,6 +54,8 @@ class Splitter:
             self._next_line()
             number += 1
         while (line := self._next_line()) is not None:
+            # Files joined end to end keep their byte-order marks, and `copy` adds a Ctrl-Z.
+            line = "" if line == "\x1a" else line.lstrip("\ufeff")
             check_width(self._name, number, 1 + self._certain_delimiters(line))
             if self._dialect.quoting and '"' in line:
                 row, line_count = self._quoted_row(number, line)

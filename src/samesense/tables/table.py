@@ -12,6 +12,8 @@ from samesense.tables.cells import Cell
 
 Format = Literal["delimited", "lines", "jsonl", "xlsx", "parquet"]
 
+DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
+JSON_SUFFIXES = (".jsonl", ".ndjson")
 DEFAULT_PREFIX = "samesense_"
 MAX_ROW_CHARACTERS = 10_000_000
 MAX_COLUMNS = 16_384
@@ -34,6 +36,8 @@ class TableOptions:
     sheet: str | None = None
     #: Whether each line is one whole text. Only commands that need one text a row allow it.
     lines: bool | None = False
+    #: Whether a row should hold two texts to compare, rather than one.
+    pairs: bool = True
     #: Columns that the user asked for. A row that holds such a name is the header.
     wanted: tuple[str, ...] = ()
 

@@ -20,19 +20,21 @@ from samesense.tables.cells import (
     Formatted,
     JsonNumber,
     NoValue,
+    PaddedNumber,
     is_missing,
     spelled,
     survives_as_float,
 )
 from samesense.tables.output import AddedColumn, Extended
-from samesense.tables.table import MAX_COLUMNS, Table
-from samesense.tables.xlsx import MAX_SHEET_ROWS
+from samesense.tables.table import MAX_COLUMNS, Row, Table
+from samesense.tables.xlsx_workbook import GENERAL, MAX_SHEET_ROWS
 
 MAX_CELL_CHARACTERS = 32_767
 _EXACT_DIGITS = 15
 _FIRST_YEAR = 1900
 # What XML can't hold, and text that would be mistaken for Excel's escape of it.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]]")
 _REMEDY = "Give -o a .csv, .jsonl or .parquet name."
 
 
@@ -41,19 +43,14 @@ def write_xlsx(
 ) -> None:
     check_fits(table, len(added))
     book = Workbook(write_only=True)
-    sheet = book.create_sheet(table.sheet)
+    sheet = book.create_sheet(table.sheet and _NOT_IN_TITLES.sub("_", table.sheet)[:31])
     try:
         if table.has_header:
             sheet.append(
                 [_cell(sheet, name) for name in (*table.columns, *(c.name for c in added))]
             )
         for row, new in rows:
-            cells = [_cell(sheet, value, table.format == "xlsx") for value in (*row.cells, *new)]
-            if table.format == "xlsx" and row.original:
-                for column, number_format in row.original.items():
-                    if cells[column] is not None and number_format != "General":
-                        cells[column].number_format = number_format
-            sheet.append(cells)
+            sheet.append([_cell(sheet, value) for value in (*formatted_cells(table, row), *new)])
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
             ExcelWriter(book, archive).write_data()
     except BaseException:
@@ -79,10 +76,20 @@ def check_fits(table: Table, more_columns: int) -> None:
                 )
 
 
+def formatted_cells(table: Table, row: Row) -> list[Cell]:
+    """The row's cells, with their number formats if it comes from a sheet."""
+    cells = list(row.cells)
+    if table.format == "xlsx":
+        for column, number_format in (row.original or {}).items():
+            cells[column] = Formatted(cells[column], number_format)
+    return cells
+
+
 def _cell(sheet: Any, value: Cell, from_sheet: bool = False) -> Any:
     if isinstance(value, Formatted):
-        formatted = _cell(sheet, value.value, from_sheet=True)
-        if formatted is not None and value.number_format != "General":
+        held = value.value.number if isinstance(value.value, PaddedNumber) else value.value
+        formatted = _cell(sheet, held, from_sheet=True)
+        if formatted is not None and value.number_format != GENERAL:
             formatted.number_format = value.number_format
         return formatted
     if is_missing(value) or value == "":

@@ -2,19 +2,19 @@
 
 import hashlib
 import json
-import secrets
+import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from samesense.atomic import atomic_file
-from samesense.errors import InputError
+from samesense.atomic import atomic_file, scratch_folder
 from samesense.jobs.scoring.task import NewCells, Task
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.progress import log
 from samesense.tables.cells import Cell
+from samesense.tables.destination import real_path, unwritable
 from samesense.version import __version__
 
 
@@ -54,22 +54,27 @@ class Checkpoints:
 @contextmanager
 def work_folder(output: Path, *, resume: bool) -> Iterator[Path]:
     """A folder beside the output, removed at the end. With `resume`, a failure leaves it."""
-    output = output.resolve()
-    name = hashlib.sha256(bytes(Path(output.name))).hexdigest()[:8]
-    ending = f"{name}.resume" if resume else f"{secrets.token_hex(4)}.partial"
-    folder = output.with_name(f".{output.name[:48]}.{ending}")
+    target = real_path(output)
+    with ExitStack() as stack:
+        try:
+            folder = stack.enter_context((_resumable_folder if resume else scratch_folder)(target))
+        except OSError as error:
+            raise unwritable(output, target.parent, error) from None
+        yield folder
+
+
+@contextmanager
+def _resumable_folder(output: Path) -> Iterator[Path]:
+    name = hashlib.sha256(os.fsencode(output.name)).hexdigest()[:8]
+    folder = output.with_name(f".{output.name[:48]}.{name}.resume")
     if folder.is_dir():
         log.info(f"Resuming from {folder}.")
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        cause = error.strerror if output.parent.is_dir() else "its folder doesn't exist"
-        raise InputError(f"Can't write {output}: {cause}.") from None
+    folder.mkdir(exist_ok=True)
     keep = False
     try:
         yield folder
     except BaseException:
-        if keep := resume and any(folder.glob("??/*.json")):
+        if keep := any(folder.glob("??/*.json")):
             log.info(f"Finished work is kept in {folder}. The same command carries on from it.")
         raise
     finally:

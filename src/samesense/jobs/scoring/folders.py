@@ -11,8 +11,9 @@ from samesense.errors import InputError
 from samesense.jobs.scoring.engine import Engine
 from samesense.jobs.scoring.parts import Parts, Survey
 from samesense.progress import log
+from samesense.tables.destination import real_path
+from samesense.tables.writing import TABLE_SUFFIXES
 
-_SUFFIXES = (".parquet", ".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".xlsx")
 # Hidden files, and the markers and locks of Spark and Excel.
 _NOT_DATA = (".", "_", "~$")
 
@@ -24,11 +25,14 @@ def tables_in(source: Path) -> list[str]:
     tables: list[str] = []
     others: list[str] = []
     for folder, inner, names in os.walk(source, onerror=refuse, followlinks=True):
+        above = Path(folder).relative_to(source).parents
+        if any(Path(folder).samefile(source / each) for each in above):
+            raise InputError(f"{folder} is a link to a folder that holds it. Remove the link.")
         inner[:] = [name for name in inner if "=" in name or not name.startswith(_NOT_DATA)]
         for path in (Path(folder, name) for name in names if not name.startswith(_NOT_DATA)):
-            is_table = path.suffix.lower() in _SUFFIXES and path.stat().st_size > 0
+            is_table = path.suffix.lower() in TABLE_SUFFIXES and path.stat().st_size > 0
             (tables if is_table else others).append(os.fspath(path.relative_to(source)))
-    kinds = ", ".join(_SUFFIXES)
+    kinds = ", ".join(TABLE_SUFFIXES)
     if not tables:
         raise InputError(f"{source} holds no tables. Their names must end with one of: {kinds}.")
     if others:
@@ -38,11 +42,11 @@ def tables_in(source: Path) -> list[str]:
 
 
 def check_target(source: Path, target: Path) -> None:
-    if target.resolve().is_relative_to(source.resolve()):
+    if real_path(target).is_relative_to(source.resolve()):
         raise InputError(f"{target} is within the input. Give -o a folder outside it.")
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{target} exists, and won't be replaced. Give -o a new or empty folder.")
-    if target.suffix.lower() in _SUFFIXES and target.suffix != source.suffix:
+    if target.suffix.lower() in TABLE_SUFFIXES and target.suffix != source.suffix:
         raise InputError(
             f"A folder is scored into a folder, and {target.name} looks like a file's name. "
             f"Give -o a name such as {target.stem}."

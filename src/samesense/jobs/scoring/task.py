@@ -9,9 +9,9 @@ from samesense.models.options import VerdictOptions
 from samesense.progress import Advance
 from samesense.results import DETAIL, Explanation
 from samesense.tables.cells import Cell, cell_text
-from samesense.tables.columns import text_columns
 from samesense.tables.output import AddedColumn, Extended
 from samesense.tables.table import Row, Table, TableOptions, batches
+from samesense.tables.text_columns import text_columns
 from samesense.tables.writing import Output, check_names_are_free
 
 BATCH_ROWS, _BATCH_CHARACTERS = 512, 1_000_000
