@@ -3,7 +3,9 @@
 The surest matches are made first, and each then lends support to its neighbours.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +35,9 @@ _LEXICAL_MERIT = 0.7
 _GRAMMAR_MERIT = 0.78
 # Far-fetched pairs aren't worth a look in WordNet.
 _LOOKUP_MERIT = 0.33
+# No real sentence comes near these, which bound the cost of one such as "((((…".
+_CELLS_AT_ONCE = 1 << 20
+_COPIES_TRIED = 24
 
 
 def align(
@@ -70,10 +75,17 @@ def _term_similarity(
         return np.zeros((len(a.terms), len(b.terms)), dtype=np.float32)
     in_a, in_b = _membership(a, tokens[0]), _membership(b, tokens[1])
     share_a, share_b = (m / np.maximum(m.sum(1, keepdims=True), 1) for m in (in_a, in_b))
-    forward = share_a @ (similarity[:, None] * in_b).max(2, initial=0)
-    backward = (in_a[:, :, None] * similarity).max(1, initial=0) @ share_b.T
+    forward = share_a @ _best_by_term(similarity, in_b)
+    backward = _best_by_term(similarity.T, in_a).T @ share_b.T
     mean: NDArray[np.float32] = ((forward + backward) / 2).clip(0, 1).astype(np.float32)
     return mean
+
+
+def _best_by_term(similarity: NDArray[np.float32], members: NDArray[np.bool_]) -> NDArray[Any]:
+    """Each row's best among the columns of each term."""
+    if similarity.size * len(members) <= _CELLS_AT_ONCE:
+        return np.asarray((similarity[:, None] * members).max(2, initial=0))
+    return np.stack([similarity[:, columns].max(1, initial=0) for columns in members], 1)
 
 
 def _membership(sentence: Sentence, tokens: Tokens) -> NDArray[np.bool_]:
@@ -106,7 +118,7 @@ def _match_copies(alignment: Alignment, *, content: bool) -> None:
     free_keys = [x.key for x in free]
     candidates = []
     for x in free:
-        for y in copies.get(x.key, ()):
+        for y in _around(x, copies.get(x.key, [])):
             if y.kind != x.kind or (x.value and y.value and x.value.canonical != y.value.canonical):
                 continue
             merit = alignment.similarity[x.index][y.index] + _shared_context(alignment, x, y)
@@ -120,6 +132,15 @@ def _match_copies(alignment: Alignment, *, content: bool) -> None:
             if content or merit >= _GRAMMAR_MERIT:
                 candidates.append((merit, grammar_relation(x, y) or RELATED, x, y))
     _take_best(alignment, candidates)
+
+
+def _around(x: Term, copies: list[Term]) -> list[Term]:
+    """All of the copies, or of very many, those that stand where `x` does."""
+    if len(copies) <= _COPIES_TRIED:
+        return copies
+    middle = bisect_left(copies, x.index, key=lambda term: term.index)
+    start = min(max(middle - _COPIES_TRIED // 2, 0), len(copies) - _COPIES_TRIED)
+    return copies[start : start + _COPIES_TRIED]
 
 
 def _match_last_words(alignment: Alignment) -> None:

@@ -15,6 +15,8 @@ from samesense.lexicon.lexemes import lexeme
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, Term
 
+# Only a shuffled list has more, and trying them all would take seconds.
+_MOST_CROSSINGS = 100
 _LESSER = frozenset(["less", "fewer", "lower", "smaller", "below", "under", "not"])
 
 
@@ -29,8 +31,8 @@ class _Block:
 def find_roles(alignment: Alignment) -> Iterator[Finding]:
     settled: list[Frame] = []
     found = list(find_reversed_frames(alignment, settled))
-    for x, y in combinations(_blocks(alignment), 2):
-        if y.b[0].index >= x.b[0].index or any(_straddles(frame, x, y) for frame in settled):
+    for x, y in _crossing(_blocks(alignment)):
+        if any(_straddles(frame, x, y) for frame in settled):
             continue
         if finding := _swap(alignment, x, y):
             found.append(finding)
@@ -38,6 +40,14 @@ def find_roles(alignment: Alignment) -> Iterator[Finding]:
     # One exchange shows in many ways, and the surest view is enough.
     if found:
         yield max(found, key=lambda finding: finding.strength)
+
+
+def _crossing(blocks: list[_Block]) -> list[tuple[_Block, _Block]]:
+    """The pairs that b has the other way round; of very many, those that are nearest in a."""
+    pairs = [(x, y) for x, y in combinations(blocks, 2) if y.b[0].index < x.b[0].index]
+    if len(pairs) > _MOST_CROSSINGS:
+        pairs.sort(key=lambda pair: pair[1].a[0].index - pair[0].a[-1].index)
+    return pairs[:_MOST_CROSSINGS]
 
 
 def _straddles(frame: Frame, x: _Block, y: _Block) -> bool:
