@@ -1,38 +1,45 @@
+import threading
+
 import numpy as np
 import pytest
 
 from samesense.models.judging import Judge
 from samesense.models.options import VerdictOptions
 from samesense.models.reading import Reading
+from samesense.models.streaming import streamed
 from samesense.models.verdict import VerdictModel
 
 PAIRS = [(f"Pump {n} leaks", f"Pump {n} drips") for n in range(40)]
 
 
-def judge_that(read, readers):
-    verdicts = VerdictModel.from_settings({})
-    return Judge(read, verdicts, VerdictOptions(), identical_is_five=True, readers=readers)
-
-
-@pytest.mark.parametrize(("readers", "largest_batch"), [(0, 16), (1, 1), (3, 1)])
-def test_pairs_come_in_order_and_are_read_once_beforehand(readers, largest_batch):
-    batches = []
+def test_pairs_come_in_order_each_as_soon_as_it_is_read_and_are_read_once():
+    asked = []
 
     def read(pairs):
-        batches.append(pairs)
-        return [Reading(int(a.split()[1]) / 10, [], [], np.empty((0, 0))) for a, _ in pairs]
+        for a, b in pairs:
+            asked.append((a, b))
+            yield Reading(int(a.split()[1]) / 10, [], [], np.empty((0, 0)))
 
-    judge = judge_that(read, readers)
-    scored = [(pair, *judge.scores([pair])) for pair in judge.read_ahead(PAIRS)]
-    assert scored == [(pair, n / 10) for n, pair in enumerate(PAIRS)]
-    assert sorted(pair for batch in batches for pair in batch) == sorted(PAIRS)
-    assert max(map(len, batches)) == largest_batch
+    judge = Judge(read, VerdictModel.from_settings({}), VerdictOptions(), identical_is_five=True)
+    unreadable = [("", "Pump"), ("Pump", " Pump"), ("Pump 1 leaks. " * 900, "Pump")]
+    ahead = judge.read_ahead(unreadable + [pair for pair in PAIRS for _ in range(2)])
+    assert [next(ahead) for _ in unreadable] == unreadable
+    seen = [(pair, *judge.scores([pair]), len(asked)) for pair in ahead]
+    assert seen == [(pair, n / 10, n + 1) for n, pair in enumerate(PAIRS) for _ in range(2)]
 
 
-@pytest.mark.parametrize("readers", [0, 2])
-def test_a_failure_in_a_reader_reaches_the_caller(readers):
-    def read(pairs):
-        raise MemoryError
+@pytest.mark.parametrize("threads", [1, 3])
+def test_streamed_results_keep_their_order_and_a_failure_reaches_the_caller(threads):
+    before = threading.active_count()
+    assert list(streamed(str, range(40), threads)) == list(map(str, range(40)))
+    with pytest.raises(ZeroDivisionError):
+        list(streamed(lambda n: 1 / (n - 5), range(40), threads))
+    assert threading.active_count() == before
 
-    with pytest.raises(MemoryError):
-        list(judge_that(read, readers).read_ahead(PAIRS))
+
+def test_a_streamed_result_is_given_while_later_work_runs():
+    given = threading.Event()
+    results = streamed(lambda n: n == 0 or given.wait(60), range(2), 2)
+    assert next(results)
+    given.set()
+    assert list(results) == [True]

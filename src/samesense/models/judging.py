@@ -1,15 +1,14 @@
 """Judging pairs of sentences with a model, under the caller's options."""
 
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from samesense.differences.alignment import Finding
 from samesense.differences.spans import stretches
+from samesense.models.edits import Edit, edited
 from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE, fits_one_pass
 from samesense.models.options import VerdictOptions
@@ -18,8 +17,6 @@ from samesense.models.verdict import Evidence, Ruling, VerdictModel, evidence_of
 from samesense.results import DETAIL
 from samesense.text.normalise import normalise
 
-_Edit = tuple[int, int, str]
-_CHUNK_PAIRS = 16
 _SAME = Ruling("same", [], 1, (1, 1))
 # With details ignored, texts that share this much and substitute nothing are the same.
 _MOSTLY_SHARED = 0.6
@@ -43,46 +40,35 @@ class Judge:
         identical_is_five: bool,
         readers: int = 0,
     ) -> None:
-        """With `readers`, that many threads read ahead a pair each; without, one reads chunks."""
         self._read, self._identical_is_five = read, identical_is_five
-        self._readers = readers
         self.verdicts, self.options = verdicts, options
         self._readings: dict[Pair, Reading] = {}
 
     def scores(self, pairs: Sequence[Pair]) -> list[float]:
         """As `Model.score` gives them, for normalised texts that fit one pass."""
-        wanted = [pair for pair in dict.fromkeys(pairs) if pair not in self._readings]
-        if self._identical_is_five:
-            self._readings |= {(a, b): _of_itself(a) for a, b in wanted if a == b}
-        if wanted := [pair for pair in wanted if pair not in self._readings]:
-            self._readings.update(zip(wanted, self._read(wanted), strict=True))
+        if unread := self._unread(pairs):
+            self._readings.update(zip(unread, self._read(list(unread)), strict=True))
         return [min(max(float(self._readings[p].score), 0.0), TOP_SCORE) for p in pairs]
 
     def read_ahead(self, pairs: Sequence[Pair]) -> Iterator[Pair]:
-        """Yield each pair once it is read. The model reads on while the caller's rules run."""
+        """Yield each pair once it is read. A model may read on while the caller's rules run."""
+        clean = [(normalise(a), normalise(b)) for a, b in pairs]
+        unread = self._unread([(a, b) for a, b in clean if a and b and fits_one_pass(a, b)])
+        readings = iter(self._read(list(unread)) if unread else ())
+        for pair, key in zip(pairs, clean, strict=True):
+            if key in unread:
+                del unread[key]
+                self._readings[key] = next(readings)
+            yield pair
 
-        def read(chunk: Sequence[Pair]) -> Sequence[Pair]:
-            clean = [(normalise(a), normalise(b)) for a, b in chunk]
-            self.scores([(a, b) for a, b in clean if a and b and fits_one_pass(a, b)])
-            return chunk
-
-        if len(pairs) <= _CHUNK_PAIRS:
-            yield from read(pairs)
-            return
-        size = 1 if self._readers else _CHUNK_PAIRS
-        # A pool per call, since one that was kept would have no threads after a fork.
-        pool = ThreadPoolExecutor(self._readers or 1)
-        try:
-            jobs = [pool.submit(read, pairs[i : i + size]) for i in range(0, len(pairs), size)]
-            for job in jobs:
-                for pair in job.result():
-                    yield pair
-                    if not jobs[-1].done():
-                        # A reader needs the interpreter's lock for a moment between pairs, and
-                        # its core idles until it gets it.
-                        time.sleep(0)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    def _unread(self, pairs: Sequence[Pair]) -> dict[Pair, None]:
+        """Those that the model must read, in order. A text against itself is settled here."""
+        unread = dict.fromkeys(pair for pair in pairs if pair not in self._readings)
+        for a, b in list(unread):
+            if a == b and self._identical_is_five:
+                self._readings[a, b] = _of_itself(a)
+                del unread[a, b]
+        return unread
 
     def judge(self, a: str, b: str) -> Judged:
         evidence = self._evidence(a, b)
@@ -152,8 +138,8 @@ def _same_words(evidence: Evidence) -> bool:
 def _harmonised(evidence: Evidence, waived: Sequence[Finding]) -> Pair:
     """The two texts with b's side of each difference reworded as a has it."""
     a, b = evidence.alignment.a, evidence.alignment.b
-    edits_a: list[_Edit] = []
-    edits_b: list[_Edit] = []
+    edits_a: list[Edit] = []
+    edits_b: list[Edit] = []
     for finding in waived:
         in_a, in_b = stretches(a, finding.a), stretches(b, finding.b)
         if not (in_a and in_b):
@@ -164,12 +150,4 @@ def _harmonised(evidence: Evidence, waived: Sequence[Finding]) -> Pair:
         if len(in_a) != len(in_b):
             in_a, in_b = [(in_a[0][0], in_a[-1][1])], [(in_b[0][0], in_b[-1][1])]
         edits_b += [(*old, a.text[slice(*new)]) for old, new in zip(in_b, in_a, strict=True)]
-    return _edited(a.text, edits_a), _edited(b.text, edits_b)
-
-
-def _edited(text: str, edits: list[_Edit]) -> str:
-    untouched = len(text)
-    for start, end, replacement in sorted(edits, reverse=True):
-        if end <= untouched:
-            text, untouched = text[:start] + replacement + text[end:], start
-    return normalise(text)
+    return normalise(edited(a.text, edits_a)), normalise(edited(b.text, edits_b))
