@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 import samesense
+from samesense.jobs import screen
 from samesense.jobs.verifier import Check, Verifier
-from samesense.jobs.vetoes import slots_clash, words_clash
+from samesense.jobs.vetoes import slots_clash, values_clash, words_clash
+from samesense.models.options import VerdictOptions
 
 
 def groups(texts, **options):
@@ -28,6 +30,25 @@ def test_values_clash_by_their_slots_but_a_list_may_be_reordered():
     assert not slots_clash("Bay 1 in aisle 2 is empty", "In aisle 2, bay 1 is empty")
     assert not slots_clash("Open ports 80 and 443", "Open ports 443 and 80")
     assert not slots_clash("Open ports 80, 22, 443", "Open ports 22, 443, 80")
+
+
+def test_a_veto_does_not_compare_all_the_values_of_two_long_texts():
+    def readings(first, count):
+        return " ".join(f"We read {n} kg." for n in range(first, first + count))
+
+    assert values_clash(readings(1, 50), readings(101, 50))
+    assert not values_clash(readings(1, 60), readings(101, 60))
+
+
+def test_a_crowd_that_is_no_template_costs_few_vetoes(monkeypatch):
+    ways = itertools.product(("sits", "rests", "waits", "naps"), ("near", "by", "beside"), "ab")
+    rows = [f"A man {verb} {where} a bench{'.' * (end == 'a')}" for verb, where, end in ways]
+    vetoed = []
+    monkeypatch.setattr(screen, "values_clash", lambda *pair: vetoed.append(pair))
+    query = screen.Query("A man dozes on a bench", rows, crowded=True, leading=[], close=[])
+    own = screen.Screen(samesense.load("fast"), VerdictOptions(), None)
+    assert own.worth_reading([query], own.cutoffs(1_000)) == [[]]
+    assert len(vetoed) == 3
 
 
 def test_a_contraction_is_no_other_word_in_a_slot():

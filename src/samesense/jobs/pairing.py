@@ -114,15 +114,12 @@ class Pairing:
         return Choice(row, check, rival, "review" if self._is_worth_a_look(check) else "none")
 
     def _rankings(self, left: Iterable[Record], count: int) -> dict[Record, Ranking]:
-        records, rankings = list(left), {}
-        with progress.task("Matching", len(records), "texts") as advance:
-            for start in range(0, len(records), _BATCH_ROWS):
-                batch = records[start : start + _BATCH_ROWS]
-                sketches = self._verifier.screen.sketches(batch)
-                queries = self._pool.queries(batch, sketches, count, NO_CUTOFFS)
-                for query, own in zip(queries, self._verifier.ranked(queries, count), strict=True):
-                    rankings[query.record] = [(query.candidates[i], check) for i, check in own]
-                advance(len(batch))
+        rankings = {}
+        for batch in progress.in_batches("Matching", list(left), _BATCH_ROWS, "texts"):
+            sketches = self._verifier.screen.sketches(batch)
+            queries = self._pool.queries(batch, sketches, count, NO_CUTOFFS)
+            for query, own in zip(queries, self._verifier.ranked(queries, count), strict=True):
+                rankings[query.record] = [(query.candidates[i], check) for i, check in own]
         return rankings
 
 

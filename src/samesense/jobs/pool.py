@@ -33,11 +33,8 @@ class Pool:
         self._records += new
 
     def fill(self, records: Sequence[Record], screen: Screen) -> None:
-        with progress.task("Indexing", len(records), "texts") as advance:
-            for start in range(0, len(records), ADDED_AT_ONCE):
-                batch = records[start : start + ADDED_AT_ONCE]
-                self.add(batch, screen.sketches(batch))
-                advance(len(batch))
+        for batch in progress.in_batches("Indexing", records, ADDED_AT_ONCE, "texts"):
+            self.add(batch, screen.sketches(batch))
 
     def remove(self, record: Record) -> None:
         self._shortlist.remove(self._slots.pop(record))

@@ -2,33 +2,30 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
-from itertools import islice
+from functools import cache
+from itertools import islice, starmap
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from samesense.differences.phrases import alias_runs
 from samesense.jobs.cutoffs import DOUBTFUL_READ, LIKELY_SCORE, Cutoffs, cutoffs_for
 from samesense.jobs.inputs import Record
 from samesense.jobs.shortlist import Candidates, Sketches
 from samesense.jobs.vetoes import slots_clash, values_clash, values_of, words_clash
+from samesense.jobs.views import Views
 from samesense.models.base import Model
-from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.options import VerdictOptions
 from samesense.models.registry import load
 from samesense.models.static.model import StaticVectors
 from samesense.search.neighbours import encoded
 from samesense.search.rare_words import keys_of
-from samesense.text.analysis import Sentence
 from samesense.version import __version__
 
 # For a ranking, the model doesn't read what `fast` puts this far below the last place needed.
 _OUT_OF_THE_RUNNING = 0.6
 # A crowd is no template's if the vetoes pass this many of its least likely candidates.
 _SAMPLED = 3
-_CACHED_VIEWS = 1 << 16
 
 
 class Query(NamedTuple):
@@ -59,36 +56,10 @@ class Screen:
         self.fast = fast_model(model._compute.threads)
         self._options = replace(options, ignore=options.ignore | model._overlooked)
         self._min_score = min_score
-        self._viewed = lru_cache(_CACHED_VIEWS)(self._rewritten)
-
-    def _view(self, record: Record) -> list[str]:
-        """Each column's text as it is screened: aliases agree, and what is ignored is gone."""
-        texts = record.split("\t")
-        if self._options.aliases or self._options.ignore:
-            return [self._viewed(text) or text for text in texts]
-        return texts
-
-    def _rewritten(self, text: str) -> str:
-        sentence, ignore = Sentence(text), self._options.ignore
-        edits = [
-            (run[0].start, run[-1].end, " ".join(group[0]))
-            for group in self._options.aliases
-            for run in alias_runs(sentence, group)
-        ]
-        edits += [
-            (term.start, term.end, "")
-            for term in sentence.terms
-            if (term.value and term.value.kind in ignore)
-            or ("name" in ignore and sentence.name_evidence(term) >= 0.8)
-        ]
-        untouched = len(text)
-        for start, end, replacement in sorted(edits, reverse=True):
-            if end <= untouched:
-                text, untouched = text[:start] + replacement + text[end:], start
-        return " ".join(text.split())
+        self._views = Views(self._options)
 
     def sketches(self, records: Sequence[Record]) -> Sketches:
-        texts = [" ; ".join(self._view(record)) for record in records]
+        texts = [" ; ".join(self._views.of(record)) for record in records]
         return Sketches(encoded(self.fast.embed(texts)), [keys_of(t, values_of) for t in texts])
 
     @property
@@ -98,7 +69,8 @@ class Screen:
 
     def values(self, record: Record) -> tuple[str, ...]:
         """Its numbers, times and codes, but for those that are ignored."""
-        return tuple(value.canonical for text in self._view(record) for value in values_of(text))
+        texts = self._views.of(record)
+        return tuple(value.canonical for text in texts for value in values_of(text))
 
     def could_have_made(self, sketches: Sketches, records: Sequence[Record]) -> bool:
         """Whether there is one sketch for each record, and the first is as it would be now."""
@@ -153,7 +125,7 @@ class Screen:
     ) -> list[list[tuple[float, int]]]:
         """These candidates' `fast` scores (the worst column's) and places, the best first."""
         columns = [
-            [self._differing(query.record, query.candidates[place]) for place in own]
+            [self._views.differing(query.record, query.candidates[place]) for place in own]
             for query, own in zip(queries, places, strict=True)
         ]
         pairs = [pair for query in columns for candidate in query for pair in candidate]
@@ -172,11 +144,7 @@ class Screen:
                 return True
             return words_clash(a, b, in_crowd=in_crowd)
 
-        return (
-            place
-            for place in places
-            if not any(clash(*p) for p in self._differing(query.record, query.candidates[place]))
-        )
-
-    def _differing(self, a: Record, b: Record) -> list[Pair]:
-        return [(x, y) for x, y in zip(self._view(a), self._view(b), strict=True) if x != y]
+        for place in places:
+            pairs = self._views.differing(query.record, query.candidates[place])
+            if not any(starmap(clash, pairs)):
+                yield place

@@ -24,6 +24,8 @@ _CACHED_TEXTS = 1 << 16
 _SLOT_WORDS = 4
 # A value's neighbouring words are within this many characters.
 _REACH = 32
+# Texts with more pairs of values or names are left to the model, which takes them by sentences.
+_MOST_COMPARISONS = 2_500
 _LISTING = frozenset({"and", "or", "of", "x"})
 
 
@@ -41,6 +43,8 @@ def values_clash(a: str, b: str) -> bool:
     if not (_has_firm_value(a) and _has_firm_value(b)):
         return False
     in_a, in_b = values_of(a), values_of(b)
+    if len(in_a) * len(in_b) > _MOST_COMPARISONS:
+        return False
     pairs = product(_lacking(in_a, in_b), _lacking(in_b, in_a))
     return any(x.compare(y) == Agreement.DIFFERENT for x, y in pairs)
 
@@ -92,7 +96,7 @@ def words_clash(a: str, b: str, *, in_crowd: bool) -> bool:
     else:
         return False
     return (
-        bool(slots_a and slots_b)
+        0 < len(slots_a) * len(slots_b) <= _MOST_COMPARISONS
         and _any_unaccounted(slots_a, slots_b, b)
         and _any_unaccounted(slots_b, slots_a, a)
     )
