@@ -14,7 +14,7 @@ from samesense.jobs.screen import Screen
 
 FAQ = {"reset": "How do I reset my password?", 7: "The fee is 20 dollars.", "7": "Cancel my PO."}
 ASKED = "How can I reset my password?"
-FIRST_RELEASE = Path(__file__).with_name("fixtures") / "version-1.index"
+FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "version-1" / "faq.index"
 
 
 @pytest.fixture
