@@ -7,10 +7,10 @@ from pathlib import Path
 
 import atheris
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "tables"))
 
 with atheris.instrument_imports(include=["samesense.tables"]):
-    from tables.properties import check_read_or_refused, sheet_from_bytes, workbook
+    from properties import check_read_or_refused, sheet_from_bytes, workbook
 
     import samesense.tables.xlsx_output  # noqa: F401
 

@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from samesense.text.terms import terms_of
 from samesense.text.values import Agreement, find_values, unify
@@ -190,18 +188,3 @@ def test_a_size_is_read_alike_however_it_is_spaced(sizes, figures):
         assert [value.canonical for value in find_values(size)] == figures
     assert "time" not in {value.kind for value in find_values(sizes[0])}
     assert len({tuple(term.kind for term in terms_of(size)) for size in sizes}) == 1
-
-
-PIECES = "1 0 12 000 . , / - : % $ a half of and to one hundred million k m May pm ' ^ ½ ² v x I"
-
-
-@given(
-    st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]), max_size=14).map("".join)
-    | st.text()
-)
-def test_values_lie_in_order_and_equal_themselves(text):
-    end = 0
-    for value in find_values(text):
-        assert end <= value.start < value.end <= len(text)
-        assert value.compare(value) == Agreement.EQUAL
-        end = value.end

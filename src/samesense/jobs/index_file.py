@@ -17,6 +17,7 @@ from samesense.atomic import atomic_file
 from samesense.errors import InputError, ModelError
 from samesense.jobs.shortlist import Sketches
 from samesense.models.inputs import MAX_TEXT_CHARACTERS
+from samesense.models.manifest import too_new
 
 FORMAT = "samesense-index"
 FORMAT_VERSION = 1
@@ -26,6 +27,7 @@ _FIELDS = ("model", "ignore", "aliases", "next_id", "ids", "texts", "fingerprint
 _CODES, _KEYS, _KEY_SIZES = "vectors.i8", "keys.u32", "key-sizes.u32"
 # Where a zip file names its first member.
 _FIRST_NAME_AT = 30
+_BLOCK_BYTES = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,11 @@ class SavedIndex:
         try:
             with zipfile.ZipFile(path) as archive:
                 manifest = json.loads(_member(archive, _MANIFEST))
-                if manifest["format_version"] > FORMAT_VERSION:
-                    raise ModelError(
-                        f"The index {path} has format version {manifest['format_version']}, and "
-                        f"this release reads up to {FORMAT_VERSION}. Upgrade samesense."
-                    )
+                version = manifest["format_version"]
+                if manifest["format"] != FORMAT or type(version) is not int or version < 1:
+                    raise ValueError("it has no valid format")
+                if version > FORMAT_VERSION:
+                    raise too_new(f"The index {path}", version, FORMAT_VERSION)
                 _check_fields(manifest)
                 return cls(
                     **{name: manifest[name] for name in _FIELDS}, sketches=_sketches(archive)
@@ -96,7 +98,9 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
     # Nothing is compressed, so nothing can unpack to more than the file's size.
     if archive.getinfo(name).compress_type != zipfile.ZIP_STORED:
         raise ValueError(f"{name} is compressed")
-    return archive.read(name)
+    with archive.open(name) as stream:
+        # In blocks, since the size that the listing declares would be set aside at once.
+        return b"".join(iter(lambda: stream.read(_BLOCK_BYTES), b""))
 
 
 def _check_fields(manifest: dict[str, Any]) -> None:
@@ -115,6 +119,9 @@ def _check_fields(manifest: dict[str, Any]) -> None:
     for name, is_valid in valid.items():
         if not is_valid:
             raise ValueError(f"it has no valid {name}")
+    # The next text to be added would otherwise take the place of an entry.
+    if any(type(each) is int and each >= manifest["next_id"] for each in ids):
+        raise ValueError("it has no valid next_id")
 
 
 def _sketches(archive: zipfile.ZipFile) -> Sketches:

@@ -8,6 +8,8 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_HEAP = re.compile(r"([^\w\s\0-\x7f]{200})")
+_COMPOSED_AT_ONCE = 2000
 # Only ligatures and full-width forms are folded: all of NFKC would turn 10² into 102.
 _FOLDED = {
     code: unicodedata.normalize("NFKC", chr(code))
@@ -19,8 +21,14 @@ def normalise(text: str) -> str:
     """The text with single spaces, plain quotes, composed accents and nothing invisible."""
     text = _visible(text)
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text).translate(_FOLDED))
+        text = _composed(_SURROGATE.sub("\ufffd", text).translate(_FOLDED))
     return " ".join(text.split())
+
+
+def _composed(text: str) -> str:
+    # Python takes quadratic time to order a heap of accents, so a long one is done in pieces.
+    pieces = _HEAP.split(text) if len(text) > _COMPOSED_AT_ONCE else [text]
+    return "".join([unicodedata.normalize("NFC", piece) for piece in pieces])
 
 
 def is_blank(text: str) -> bool:

@@ -28,6 +28,8 @@ _PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4} | {
     word + plural: n for word, n in ORDINALS.items() if n > 2 for plural in ("", "s")
 }
 _VULGAR = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+# A longer one is compared as a word, since sums on it could overflow.
+_LONGEST_NUMERAL = 100
 
 _ONES = any_of(_SMALL[1:10])
 _FIRSTS = any_of(_SMALL_ORDINALS[1:10])
@@ -42,8 +44,9 @@ OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, "a", "an", "half", "quarter
 _DIGITS = re.compile(
     rf"(?:(?P<whole>\d{{1,3}})[ -])?(?P<top>\d{{1,2}})[/⁄](?P<bottom>[1-9]\d?|100)(?![\d/])"
     rf"|(?P<before>\d*) ?(?P<vulgar>[{_VULGAR}])"
-    r"|(?P<grouped>\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?(?!\d)|\d{1,3}(?: \d{3})* 000(?!\d))"
-    r"|(?<!\d,)(?P<comma>(?:\d{1,3}(?:\.\d{3})+|\d+),\d\d?)(?![\d,])"
+    r"|(?P<grouped>\d{1,3}(?:,\d{2,3}){0,9},\d{3}(?:\.\d+)?(?!\d)"
+    r"|\d{1,3}(?: \d{3}){0,9} 000(?!\d))"
+    r"|(?<!\d,)(?P<comma>(?:\d{1,3}(?:\.\d{3}){1,9}|\d+),\d\d?)(?![\d,])"
     r"|(?P<plain>\d*\.\d+(?:e[-+]?\d\d?\b)?|\d+(?:e[-+]?\d\d?\b)?)(?P<nth>(?:st|nd|rd|th)\b)?"
 )
 _POWER = re.compile(r" ?\^ ?(-?\d\d?)\b|([⁰¹²³⁴-⁹]{1,2})")
@@ -93,7 +96,8 @@ def plain(amount: float) -> str:
 
 
 def _in_digits(text: str, start: int) -> Number | None:
-    if not (match := _DIGITS.match(text, start)):
+    match = _DIGITS.match(text, start)
+    if not match or match.end() - start > _LONGEST_NUMERAL:
         return None
     if match["top"]:
         amount = int(match["whole"] or 0) + int(match["top"]) / int(match["bottom"])

@@ -13,6 +13,7 @@ BY_SIGNS = ("x", "X", "×")
 
 _PIECE = re.compile(r"[a-z]+[23²³]?(?![^\W_])|[^\W\d_]+|''|[^\s\0]")
 _MOST_PIECES = 5
+_LONGEST_QUOTATION = 500
 # These are also common words or punctuation, so they are units only when joined to the number.
 _ONLY_JOINED = frozenset(["in", "'", '"', "''", "p", "s", "pc", "A", "mo"])
 _INCHES = re.compile(r" in(?=\.? ?[x×,)]|\.?\Z| (?:wide|long|tall|high|deep|thick)\b)")
@@ -81,6 +82,7 @@ def _is_other_word(scan: Scan, spelling: str, position: int, start: int, end: in
         # "2x faster" is a multiple, and "2x4" is a size.
         return _NEXT_FIGURE.match(scan.text, end) is not None
     if spelling in ("'", '"', "''"):
-        closes_quotation = re.search(f"(?:^|[ (]){spelling}", scan.text[:position]) is not None
-        return closes_quotation or scan.lower.startswith("s", end)
+        opening = re.compile(f"(?:^|[ (]){spelling}")
+        quoted = opening.search(scan.text, max(0, position - _LONGEST_QUOTATION), position)
+        return quoted is not None or scan.lower.startswith("s", end)
     return False
