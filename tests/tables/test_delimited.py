@@ -244,3 +244,12 @@ def test_rows_appended_meanwhile_change_no_pass(file):
     with open_table(file) as table, file.open("a") as log:
         print("4,late,row,too wide", file=log, flush=True)
         assert [row.cells for row in table.rows()] == ROWS
+
+
+@pytest.mark.parametrize(
+    "names", [["rater1", "rater2", "rater3"], ["2022", "2023", "2024"], ["1/2024", "2/2024", "Q3"]]
+)
+def test_a_header_whose_names_hold_digits(file, names):
+    rows = [[*row[1:], "4", "3.5", str(number)] for number, row in enumerate(ROWS)]
+    result = read(file, as_csv([["text_a", "text_b", *names], *rows]))
+    assert (result.table.columns[2:], result.cells) == (names, rows)

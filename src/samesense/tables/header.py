@@ -113,12 +113,17 @@ def _evidence(row: list[str], below: list[list[str]], wanted: list[str]) -> int:
 
 def _cell_evidence(cell: str, column: list[str]) -> int:
     if cell_number(cell) is not None or re.fullmatch(r"[\d\W]*\d[\d\W]*", cell):
-        return -_HEADER_WORD
+        # Columns of amounts are often headed by years or dates.
+        is_heading = column and _is_dated(cell) and not any(map(_is_dated, column))
+        return 0 if is_heading else -_HEADER_WORD
     if cell in column:
         return -1
     known = _HEADER_WORD * _is_header_word(cell)
     codes = [_shape(text) for text in column if _is_code(text)]
     if column and len(codes) >= 0.8 * len(column):
+        if _is_code(cell) and not known and all(cell_number(text) is not None for text in column):
+            # Such as rater1. It counts for little, as it may be the one id with a letter.
+            return _SHORT
         is_alike = _shape(cell) in codes or (_is_code(cell) and not known)
         return -_HEADER_WORD if is_alike else _ABOVE_NUMBERS + known
     if known:
@@ -144,6 +149,10 @@ def _is_sentence(cell: str) -> bool:
 def _is_code(text: str) -> bool:
     """A number, a date or an id."""
     return re.search(r"\d", text) is not None and not re.search(r"\s[^\W\d]", text)
+
+
+def _is_dated(text: str) -> bool:
+    return re.search(r"(?<![\d.,])(?:19|20)\d\d(?![\d.,])", text) is not None
 
 
 def _shape(text: str) -> str:

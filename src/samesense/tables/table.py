@@ -128,7 +128,7 @@ def batches(
     size = 0
     for item in items:
         batch.append(item)
-        size += sum(map(_size, row_of(item).cells))
+        size += _size(row_of(item).cells)
         if len(batch) == most or (size > characters and len(batch) > 2):
             yield batch
             batch, size = [], 0
@@ -137,10 +137,11 @@ def batches(
 
 
 def _size(cell: Cell) -> int:
-    """Roughly the memory that a cell takes."""
+    """Roughly the memory that a cell's content takes."""
     if isinstance(cell, list | tuple | dict):
-        return 8 + sum(map(_size, cell.values() if isinstance(cell, dict) else cell))
-    return 8 + (len(cell) if isinstance(cell, str | bytes) else 0)
+        inside = cell.values() if isinstance(cell, dict) else cell
+        return 8 * len(cell) + sum(map(_size, filter(None, inside)))
+    return len(cell) if isinstance(cell, str | bytes) else 0
 
 
 def first_rows(rows: Iterable[Row]) -> list[Row]:

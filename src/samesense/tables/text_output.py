@@ -30,7 +30,7 @@ def write_delimited(
     delimiter = dialect.delimiter + " " * dialect.padded
 
     def joined(cells: Iterable[Cell]) -> str:
-        return delimiter.join(_field(shown(cell), dialect) for cell in cells)
+        return delimiter.join("" if c is None else _field(shown(c), dialect) for c in cells)
 
     if dialect.needs_bom and suffix:
         stream.write(codecs.BOM_UTF8)
