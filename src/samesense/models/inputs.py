@@ -12,17 +12,22 @@ Pair = tuple[str, str]
 
 
 def checked_text(text: object, label: str) -> str:
-    if not isinstance(text, str):
-        raise InputTypeError(
-            f"{label} must be a str, not {type(text).__name__}. "
-            "Convert it, or leave out pairs with a missing text."
-        )
+    text = checked_str(text, label, "Convert it, or leave out pairs with a missing text.")
     if len(text) > MAX_TEXT_CHARACTERS:
-        raise InputError(
-            f"{label} has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}. "
-            "Compare it in parts."
-        )
+        raise too_long(label, MAX_TEXT_CHARACTERS, "characters", len(text))
     return text
+
+
+def checked_str(text: object, label: str, remedy: str) -> str:
+    if not isinstance(text, str):
+        raise InputTypeError(f"{label} must be a str, not {type(text).__name__}. {remedy}")
+    return text
+
+
+def too_long(label: str, limit: int, unit: str, count: int | None = None) -> InputError:
+    """`count` is left out where the reading stopped at the limit."""
+    size = f"{count:,} {unit}, and" if count else f"too many {unit}:"
+    return InputError(f"{label} has {size} the limit is {limit:,}. Compare it in parts.")
 
 
 def checked_pair(a: object, b: object) -> Pair:

@@ -3,9 +3,9 @@
 import os
 from itertools import islice
 
-from samesense.errors import InputError, InputTypeError
 from samesense.jobs.diff.result import Diff, Segment
 from samesense.models.base import Model, _warn
+from samesense.models.inputs import checked_str, too_long
 from samesense.models.options import AliasTable, Ignore, VerdictOptions, checked_options
 from samesense.models.registry import as_model
 
@@ -54,7 +54,7 @@ def compare_documents(
     for label, text in documents.items():
         sides.append(list(islice(sentences_in(text, known_words), max_sentences + 1)))
         if len(sides[-1]) > max_sentences:
-            raise _too_long(label, max_sentences, "sentences")
+            raise too_long(label, max_sentences, "sentences")
     links = Links(*sides)
     link_sure_copies(links)
     EditLinker(links, model, options).link()
@@ -62,18 +62,8 @@ def compare_documents(
 
 
 def check_document(text: object, label: str) -> None:
-    if not isinstance(text, str):
-        raise InputTypeError(
-            f"{label} must be a str, not {type(text).__name__}. "
-            "Read a file first, and join a list of lines."
-        )
+    text = checked_str(text, label, "Read a file first, and join a list of lines.")
     if len(text) > MAX_DOCUMENT_CHARACTERS:
-        raise _too_long(label, MAX_DOCUMENT_CHARACTERS, "characters")
+        raise too_long(label, MAX_DOCUMENT_CHARACTERS, "characters")
     if len(text.splitlines()) > MAX_LINES:
-        raise _too_long(label, MAX_LINES, "lines")
-
-
-def _too_long(label: str, limit: int, unit: str) -> InputError:
-    return InputError(
-        f"{label} has over {limit:,} {unit}, which is the limit. Compare it in parts."
-    )
+        raise too_long(label, MAX_LINES, "lines")

@@ -6,7 +6,6 @@ Ray's readers would guess types, and turn 007 into 7.
 
 import logging
 import math
-import os
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
@@ -101,7 +100,6 @@ class Worker:
     @cached_property
     def _model(self) -> Model:
         """Loaded on first use, where a failure reaches the user in our own words."""
-        os.environ["RAYON_NUM_THREADS"] = str(self._compute.threads)  # The tokenizer's own pool.
         model = build(SavedModel.read(self._parts.checkpoints.folder / _MODEL_FOLDER), self._name)
         if model.fingerprint != self._fingerprint:
             raise ModelError(

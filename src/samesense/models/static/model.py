@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from samesense.errors import InputTypeError
 from samesense.models.base import Model
-from samesense.models.inputs import Pair
+from samesense.models.inputs import Pair, checked_str
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
@@ -65,11 +65,7 @@ class StaticVectors(Model):
         return rows
 
     def _total(self, text: object, index: int) -> NDArray[np.float32]:
-        if not isinstance(text, str):
-            raise InputTypeError(
-                f"texts[{index}] must be a str, not {type(text).__name__}. "
-                'Convert it, or give "" for a missing text.'
-            )
+        text = checked_str(text, f"texts[{index}]", 'Convert it, or give "" for a missing text.')
         return self._table.total(WORD.findall(normalise(text)))
 
     def _score_sentences(self, pairs: Sequence[Pair]) -> list[float]:
