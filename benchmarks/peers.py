@@ -1,6 +1,8 @@
 """The tools that samesense is measured against, used as their own documentation shows."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +12,16 @@ MPNET = "sentence-transformers/all-mpnet-base-v2"
 Scorer = Callable[[Sequence[tuple[str, str]]], np.ndarray]
 
 
-def sentence_transformer(name: str = MINILM) -> Scorer:
-    """Cosine × 5. All texts go in one call, so that the library can batch them by length."""
+@cache
+def encoder(name: str = MINILM) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer(name, device="cpu")
+    return SentenceTransformer(name, device="cpu")
+
+
+def sentence_transformer(name: str = MINILM) -> Scorer:
+    """Cosine × 5. All texts go in one call, so that the library can batch them by length."""
+    model = encoder(name)
 
     def score(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         texts = [text for pair in pairs for text in pair]

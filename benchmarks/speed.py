@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from peers import MINILM, Scorer
+from process_cost import cost_of
 
 from samesense.evaluation.sts import sts_year
 from samesense.text.normalise import sentence_key
@@ -26,13 +27,6 @@ from sentence_transformers import SentenceTransformer
 model = SentenceTransformer({MINILM!r}, device="cpu")
 a, b = model.encode(list({ONE_PAIR!r}))
 print(model.similarity(a, b))
-"""
-# A child's own count of its peak starts from its parent's size, so a small process stands between.
-PEAK_OF_CHILD = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(peak if sys.platform == "darwin" else 1024 * peak)
 """
 
 
@@ -98,5 +92,4 @@ def peak_megabytes(model: str, count: int) -> float:
             rows = ([f"{text} {n}" for text in pairs[n % len(pairs)]] for n in range(count))
             csv.writer(file).writerow(["a", "b"])
             csv.writer(file).writerows(rows)
-        score = ["-m", "samesense", "score", str(given), "--model", model, "-o", str(scored)]
-        return int(fresh_process("-c", PEAK_OF_CHILD, sys.executable, *score)) / 1e6
+        return cost_of("-m", "samesense", "score", given, "--model", model, "-o", scored).megabytes

@@ -1,6 +1,6 @@
 """How alike two texts must look before the model reads them.
 
-`python benchmarks/jobs/cutoffs.py` shows what these values keep and cost. Run it after new weights.
+`python benchmarks/cutoffs.py` shows what these values keep and cost. Run it after new weights.
 """
 
 from typing import NamedTuple

@@ -10,8 +10,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations
 
 import numpy as np
+from peers import encoder
 from planting import Table, planted_table
-from rivals import minilm
 
 import samesense
 from samesense.cli.terminal import print_table
@@ -50,7 +50,7 @@ def peers(rows: list[str], vectors: np.ndarray) -> dict[str, dict[float, Pairs]]
 
     mined = paraphrase_mining_embeddings(torch.from_numpy(vectors))
     mined = [(score, rows[i], rows[j]) for score, i, j in mined if score >= THRESHOLDS[0]]
-    result = SemHash.from_embeddings(vectors, rows, minilm()).self_deduplicate(THRESHOLDS[0])
+    result = SemHash.from_embeddings(vectors, rows, encoder()).self_deduplicate(THRESHOLDS[0])
     by_semhash = {}
     for threshold in THRESHOLDS:
         result.rethreshold(threshold)
@@ -117,7 +117,7 @@ def main() -> None:
     if arguments.only_ours:
         show_quality(table, None, arguments.models)
         return
-    vectors = minilm().encode(table.rows, normalize_embeddings=True)
+    vectors = encoder().encode(table.rows, normalize_embeddings=True)
     show_quality(table, vectors, arguments.models)
 
     # The model would take days over every pair of the whole table, so it gets every planted pair

@@ -4,17 +4,14 @@ Each run is a fresh process that reads the same file, with its start and its mod
 """
 
 import csv
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from argparse import ArgumentParser
 from pathlib import Path
 
+from peers import MINILM
 from planting import Planted, Table, planted_table
-from rivals import MINILM
+from process_cost import cost_of
 
 import samesense
 
@@ -24,25 +21,12 @@ from sentence_transformers import SentenceTransformer, util
 rows = open(sys.argv[1], encoding="utf-8").read().splitlines()
 util.paraphrase_mining(SentenceTransformer({MINILM!r}, device="cpu"), rows)
 """
-# A child's peak memory starts from its parent's, so a small process in between measures it.
-MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(peak * (1 if sys.platform == "darwin" else 1024))
-"""
 JUDGED_PAIRS = 500
 
 
 def measured(*words: object) -> str:
-    # Both sides get every core, whatever the caller's shell says.
-    environment = {k: v for k, v in os.environ.items() if not k.endswith("_NUM_THREADS")}
-    command = [sys.executable, "-c", MEASURE, sys.executable, *map(str, words)]
-    start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
-    if done.returncode:
-        raise SystemExit(done.stderr)
-    return f"{time.perf_counter() - start:.1f} s, {int(done.stdout) / 1e9:.2f} GB"
+    cost = cost_of(*words)
+    return f"{cost.seconds:.1f} s, {cost.megabytes / 1000:.2f} GB"
 
 
 def templated_table(size: int) -> Table:

@@ -8,8 +8,8 @@ import random
 from argparse import ArgumentParser
 
 import numpy as np
+from peers import encoder
 from planting import near_miss_of, overlap, planted_table
-from rivals import minilm
 
 import samesense
 from samesense.cli.terminal import print_table
@@ -33,11 +33,11 @@ def main() -> None:
     near = [pair.partner for pair in made if pair]
 
     texts = list(dict.fromkeys(left + plain + near))
-    vectors = dict(zip(texts, minilm().encode(texts, normalize_embeddings=True), strict=True))
+    vectors = dict(zip(texts, encoder().encode(texts, normalize_embeddings=True), strict=True))
     rows = []
     for title, right in (("Plain", plain), (f"With {len(near)} near-misses", plain + near)):
         right = rng.sample(right, len(right))
-        cosines = minilm().similarity(*(stack(vectors, side) for side in (left, right)))
+        cosines = encoder().similarity(*(stack(vectors, side) for side in (left, right)))
         chosen = [[right[row] for row in cosines.argmax(1)]]
         chosen += [
             [m.text for m in samesense.match(left, right, model=n)] for n in arguments.models
