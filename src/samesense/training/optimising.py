@@ -30,8 +30,16 @@ def device() -> torch.device:
 
 
 def reduced_precision() -> AbstractContextManager[Any]:
-    """Sixteen-bit products on a GPU. On most CPUs they would be slower."""
-    return torch.autocast("cuda", torch.bfloat16, enabled=torch.cuda.is_available())
+    """Sixteen-bit products where they are native, and so several times faster. Else, slower."""
+    is_native = torch.cuda.is_available() or _cpu_has("avx512_bf16") or _cpu_has("amx_bf16")
+    return torch.autocast(device().type, torch.bfloat16, enabled=is_native)
+
+
+def _cpu_has(feature: str) -> bool:
+    # Older releases of PyTorch can't say.
+    return hasattr(torch.cpu, "get_capabilities") and bool(
+        torch.cpu.get_capabilities().get(feature)
+    )
 
 
 def digest(*inputs: object) -> str:
