@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-import samesense
 from samesense.cli.figures import fixed, interval
 from samesense.cli.label_options import (
     add_label_options,
@@ -14,6 +13,7 @@ from samesense.cli.label_options import (
 from samesense.cli.options import chosen_model
 from samesense.cli.terminal import print_table, printable
 from samesense.models.long_texts import TOP_SCORE
+from samesense.training.adapting import train
 
 _ENDING = "trained"
 _MEASURES = {
@@ -55,7 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     folder, model = output_folder(arguments, _ENDING), chosen_model(arguments)
     labelled = labelled_file(arguments)
-    trained = samesense.train(
+    trained = train(
         labelled.pairs,
         labelled.gold,
         model=model,

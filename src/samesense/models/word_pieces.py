@@ -17,7 +17,7 @@ CONTINUES = "##"
 
 _LONGEST_WORD = 100
 # What a tokenizer.json must say, for this code to read texts as its model was trained to.
-_UNCASED_BERT = {
+_UNCASED_BERT: dict[str, dict[str, object]] = {
     "normalizer": {
         "type": "BertNormalizer",
         "clean_text": True,

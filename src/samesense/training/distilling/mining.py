@@ -9,11 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import cast
 
 import numpy as np
 
 from samesense.models.inputs import Pair
 from samesense.models.registry import load
+from samesense.models.static.model import StaticVectors
 from samesense.text.normalise import sentence_key
 from samesense.training import splits
 from samesense.training.distilling.examples import Example, Teacher, labelled
@@ -110,7 +112,7 @@ def _neighbours(groups: Sequence[Sequence[str]], count: int, rng: random.Random)
     distinct = {sentence_key(text): (text, n) for n, group in enumerate(groups) for text in group}
     texts = [text for text, _ in distinct.values()]
     owners = np.array([owner for _, owner in distinct.values()])
-    vectors = load("fast").embed(texts)
+    vectors = cast(StaticVectors, load("fast")).embed(texts)
     found = {}
     for start in range(0, len(texts), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
