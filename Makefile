@@ -22,8 +22,9 @@ benchmark: .venv-dev/installed
 	$(DEV)/python -m pip install --quiet --requirement benchmarks/requirements.txt
 	$(DEV)/python benchmarks/models.py --plot docs/accuracy-and-speed.png
 
-# The default model includes the fast one, so that comes first.
+# The default model learns from Samsung's aligner and includes the fast model, so those come first.
 model: .venv-dev/installed
+	$(DEV)/python -m samesense reproduce samsung
 	$(DEV)/python -m samesense.training.static src/samesense/models/static/fast
 	$(DEV)/python -m samesense.training.neural src/samesense/models/neural/default
 	$(DEV)/python -m samesense.training.verdict --plain

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from samesense.models.judging import Judge
 
 # Raise this with any change of code that moves a score, so that fingerprints change too.
-_SCORING_REVISION = 1
+_SCORING_REVISION = 2
 # Few at a time, since each pair's similarity matrix is held until its turn.
 _EXPLAINED_PAIRS = 128
 _PACKAGE_FOLDER = str(Path(__file__).parents[1])

@@ -18,6 +18,7 @@ from samesense.training.distilling.examples import Example, lessons_of, training
 from samesense.training.distilling.ladder_examples import ladder_examples, retaught
 from samesense.training.distilling.mining import mined_examples
 from samesense.training.distilling.rehearsal import AMONG_LADDERS, AMONG_MINED, rehearsed
+from samesense.training.distilling.swaps import swap_examples
 from samesense.training.distilling.teachers import NAMES, Teachers
 from samesense.training.neural.base_model import BASE_MODEL, load_base, network_from
 from samesense.training.neural.batches import Batches
@@ -36,8 +37,8 @@ _DISTILLING = replace(_LATE, encoder_rate=1.2e-4, dropout=0)
 # Of the base model's 1,536.
 _NEURONS = 896
 _WORD_VECTOR_SHARE = 0.4
-# The median gold score of the development pairs near each whole score, to the nearest 0.05.
-_CURVE = [0, 0.8, 1.8, 3.0, 4.05, 5]
+# Each whole score, less the median error of the development pairs near it, to the nearest 0.1.
+_CURVE = [0, 0.8, 2.0, 3.1, 4.2, 5]
 _PRUNING_PAIRS, _PRUNING_BATCHES = 1500, 75
 
 
@@ -68,7 +69,8 @@ def train_default(work: Path) -> SavedModel:
     network = averaged([deepcopy(network), *stages((graded, _LATE))])
 
     mined = mined_examples(teachers.cross_encoder) + rehearsed(earlier + ladders, AMONG_MINED)
-    network = averaged([deepcopy(network), *stages((mined, _DISTILLING))])
+    mined += swap_examples(seed=0)
+    stages((mined, _DISTILLING))
     return with_its_record(exported(network, tokenizer), [*earlier, *ladders, *mined])
 
 
