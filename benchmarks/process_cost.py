@@ -6,7 +6,6 @@ its own, stands between them.
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -33,6 +32,8 @@ def cost_of(*words: object, code: int = 0, megabytes: int = 0, seconds: int = 0)
 
 
 def _measured(megabytes: int, seconds: int, words: list[str]) -> Cost:
+    import resource  # Windows lacks it, and the other benchmarks should still run there.
+
     if megabytes:
         resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 10**6,) * 2)
     start = time.perf_counter()
