@@ -31,6 +31,15 @@ class Browser(webdriver.Chrome):
         # Given the driver's path, Selenium downloads and reports nothing.
         super().__init__(options, webdriver.ChromeService(DRIVER))
 
+    def get(self, url):
+        """On a busy machine the driver may return before the page's scripts have run."""
+        earlier = self.execute_script("return performance.timeOrigin")
+        super().get(url)
+        loaded = (
+            "return document.readyState == 'complete' && performance.timeOrigin != arguments[0]"
+        )
+        WebDriverWait(self, 60, 0.05).until(lambda _: self.execute_script(loaded, earlier))
+
     def resize(self, width, height):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)

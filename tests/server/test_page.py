@@ -140,6 +140,17 @@ def test_warnings_and_refusals_are_shown(page):
     assert page.one("[role=alert]").text and not page.all("#documents .result *")
 
 
+def test_nothing_can_be_sent_before_the_script_has_run(page, server):
+    assert [button.is_enabled() for button in page.all("section .primary")] == [True, True]
+    page.execute_cdp_cmd("Network.enable", {})
+    page.execute_cdp_cmd("Network.setBlockedURLs", {"urls": ["*/main.js"]})
+    try:
+        page.get(server.url)
+    finally:
+        page.execute_cdp_cmd("Network.setBlockedURLs", {"urls": []})
+    assert [button.is_enabled() for button in page.all("section .primary")] == [False, False]
+
+
 def test_a_token_is_asked_for_once(page, models):
     token = "a-token-long-enough-for-the-test"
     with running(models, token=token) as guarded:

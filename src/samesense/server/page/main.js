@@ -69,6 +69,8 @@ function wireView(id, compare, examples) {
     });
     form.querySelector(".examples").append(button);
   }
+  // Until now a click would have sent the form the browser's way, with the texts in the address.
+  form.querySelector(".primary").disabled = false;
 }
 
 function select(chosen) {
