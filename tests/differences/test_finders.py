@@ -20,6 +20,9 @@ negation | I told him not to sign. | I didn't tell him to sign.
 negation | Not all tests passed. | No tests passed.
 negation | You don't have to attend. | You must not attend.
 negation | I got the email but not the code. | I got the code but not the email.
+negation | She failed to get the prize. | She was given the prize.
+negation | Tom didn't sell the bike to Ann. | Ann bought the bike from Tom.
+negation | The server rarely crashes. | The server never crashes.
 negation | Yes. | No.
 negation | Yeah | No, thanks.
 antonym | How do I lock my card? | How do I unlock my card?
@@ -27,6 +30,8 @@ antonym | Turn the volume up. | Turn the volume down.
 antonym | I want to opt in to emails. | I want to opt out of emails.
 antonym | She voted for the bill. | She voted against the bill.
 antonym | He has hyperthyroidism. | He has hypothyroidism.
+antonym | He isn't the landlord. | He is the tenant.
+antonym | He didn't buy the car. | He sold the car.
 antonym | Order at least 10. | Order at most 10.
 antonym | The shop is not open. | The shop is not closed.
 antonym | Lead is denser than iron. | Lead is less dense than iron.
@@ -39,6 +44,11 @@ quantity | Take a tablet. | Take three tablets.
 quantity | All users were affected. | Some users were affected.
 time | The lease ends on 3 June. | The lease ends on 4 June.
 time | The order has shipped. | The order will ship.
+quantity | Some users were affected. | Many users were affected.
+time | She used to live in Rome. | She lives in Rome.
+time | They used to sell bicycles. | They sell bicycles.
+time | The firm previously owned the mill. | The firm still owns the mill.
+time | The building was once a school. | The building is a school.
 name | Iran rejects the deal | Iraq rejects the deal
 name | Ask Mr Brown. | Ask Mr Green.
 name | It needs Python 3.10. | It needs Python 3.1.
@@ -50,14 +60,29 @@ category | You must reply. | You may reply.
 role | The tenant sued the landlord. | The landlord sued the tenant.
 role | The dog bit the man. | The dog was bitten by the man.
 role | Flights from Oslo to Rome | Flights to Oslo from Rome
+role | The report was sent by the auditor. | The report was sent to the auditor.
+role | The song was written by Mary. | The song was written for Mary.
 role | I owe you money. | You owe me money.
 role | Python is faster than Java. | Java is faster than Python.
 role | It rained, so we left. | It rained because we left.
 role | If it beeps, it is full. | If it is full, it beeps.
 role | Tom is Ann's father. | Ann is Tom's father.
+detail | Use a port other than the default. | Use the default port.
 """
 HARMLESS = """
 He did not pass the exam. | He failed the exam.
+We didn't win the match. | We lost the match.
+The cat is not inside. | The cat is outside.
+He seldom eats meat. | He doesn't often eat meat.
+He hardly ever eats meat. | He almost never eats meat.
+This knife is used to cut bread. | This knife cuts bread.
+A tool used to cut wood | A tool that cuts wood
+She used to live in Rome. | She once lived in Rome.
+He previously worked at Intel. | He has worked at Intel.
+He was known to the police. | He was known by the police.
+It was sent by Ann to Bo. | It was sent to Bo by Ann.
+Everyone except Tom came. | Everyone but Tom came.
+I'd like tea rather than coffee. | I prefer tea to coffee.
 The door isn't locked. | The door is unlocked.
 It is not only cheap but also good. | It is cheap and good.
 I didn't see anybody. | I saw nobody.

@@ -37,8 +37,17 @@ def find_exchanged_prepositions(alignment: Alignment) -> Iterator[Finding]:
         )
         if {x.key, y.key} == {"by", "to"} and same_head and match.a[0].value:
             yield Finding("quantity", (x, *match.a), (y, *match.b), 0.9)  # fell by 10%, or to it
-        if {x.key, y.key} == {"from", "to"} and same_head and not _has_moved(alignment, match):
+        turned = {x.key, y.key} == {"from", "to"} or _agent_or_goal(alignment, match, x, y)
+        if turned and same_head and not _has_moved(alignment, match):
             yield Finding("role", (x, *match.a), (y, *match.b), 0.8)
+
+
+def _agent_or_goal(alignment: Alignment, match: Match, x: Term, y: Term) -> bool:
+    """Sent by them, or to them."""
+    if match.a[0].value or {x.key, y.key} not in ({"by", "to"}, {"by", "for"}):
+        return False
+    verb = alignment.a.at(x.index - 1)
+    return bool(verb and alignment.a.is_passive(verb) and not verb.lexeme.is_in("perceiving"))
 
 
 def _preposition(sentence: Sentence, word: Term) -> Term | None:

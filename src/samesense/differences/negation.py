@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from samesense.differences.alignment import Alignment, Finding
+from samesense.differences.alignment import Alignment, Finding, Match
 from samesense.lexicon.lexemes import lexeme
+from samesense.lexicon.relations import plainly_opposed
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, Term
 
@@ -141,7 +142,7 @@ def _overlap(alignment: Alignment, x: _Cue, y: _Cue) -> float:
 def _reach_differs(alignment: Alignment, x: _Cue, y: _Cue) -> float:
     """Whether both negate, but not the same thing: "need not" and "must not"."""
     if x.term.key in ("rarely", "hardly") and (y.term.key in _TOTAL or y.term.key == "not"):
-        return 0.6
+        return 0.8 if x.term.key == "rarely" else 0.6
     if not x.focus or x.term.key not in _PLAIN:
         return 0
     if x.focus.key in ("all", "always") and y.term.key in _TOTAL:
@@ -174,7 +175,7 @@ def _cancel_if_answered(alignment: Alignment, cue: _Cue) -> bool:
     for term in cue.scope:
         match = alignment.match_of(term)
         near = abs(term.index - cue.term.index) <= _REACH
-        if match and match.is_opposite and near and term not in alignment.cancelled:
+        if match and _leaves_no_third(match) and near and term not in alignment.cancelled:
             alignment.cancelled.update([cue.term, *match.a, *match.b])
             return True
     other = alignment.other_than(cue.sentence)
@@ -191,6 +192,14 @@ def _cancel_if_answered(alignment: Alignment, cue: _Cue) -> bool:
             alignment.cancelled.update([cue.term, term])
             return True
     return False
+
+
+def _leaves_no_third(match: Match) -> bool:
+    """Whether to deny one is to say the other. Not to win is to lose; not to buy isn't to sell."""
+    x, y = match.a[0], match.b[0]
+    if match.relation.manner == "converse" and x.kind == y.kind == CONTENT:
+        return plainly_opposed(x.lexeme.poles, y.lexeme.poles)
+    return match.is_opposite
 
 
 def _is_negative(term: Term) -> bool:

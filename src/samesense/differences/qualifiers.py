@@ -9,6 +9,7 @@ from samesense.text.terms import CONTENT, Term
 
 # Reports often add or drop "at least" before a toll without meaning anything by it.
 _BOUNDS = {"over": 0.8, "under": 0.8, "at most": 0.8, "above": 0.8, "below": 0.8, "at least": 0.4}
+_EXCLUDING = ("except", "instead of")
 _HEDGES = ("may", "might")
 
 
@@ -36,6 +37,10 @@ def _strength(alignment: Alignment, own: Sentence, other: Sentence, term: Term) 
         return 0
     if term.key in _BOUNDS and after.value and after.index == term.index + 1:
         return _BOUNDS[term.key]
+    if term.key in _EXCLUDING:
+        # Another word may do the excluding: "prefer tea to coffee", "all but Tom".
+        lead = next(other.leftwards(alignment.partners(after)[0], skipping=("determiner",)), None)
+        return 0 if lead and lead.key != "and" and not alignment.agrees(lead) else 0.8
     if term.key in _HEDGES and not own.is_question:
         hedged = any(t.kind == "modal" or t.lexeme.is_in("qualifying") for t in other.terms)
         return 0 if hedged else 0.7

@@ -99,7 +99,8 @@ def _side(
 
 def _is_added_item(alignment: Alignment, sentence: Sentence, term: Term) -> bool:
     """One more item ("the logs and the backups"), or a new head noun ("sofa cleaner")."""
-    before = next(sentence.leftwards(term, skipping=("determiner", "possessive")), None)
+    leftwards = sentence.leftwards(term, skipping=("determiner", "possessive"))
+    before = next((each for each in leftwards if not each.value or alignment.match_of(each)), None)
     if before is None or before.kind == "coordinator":
         return before is not None and not alignment.match_of(before)
     compound = before.index == term.index - 1 and before.kind == term.kind == CONTENT

@@ -1,27 +1,37 @@
-"""What will happen, or is only meant to, against what has."""
+"""What will happen against what has, and what used to be so against what is."""
 
 from collections.abc import Iterator
 
 from samesense.differences.alignment import Alignment, Finding
 from samesense.text.analysis import Sentence
-from samesense.text.terms import CONTENT, Term
+from samesense.text.terms import CONTENT, MARK, Term
 
 _PAST_HELPERS = frozenset(["was", "were", "has", "have", "'ve", "had", "did", "been"])
+_PRESENT_HELPERS = frozenset(["am", "'m", "is", "are", "'re", "do", "does"])
 _REACH = 3
 
 
 def find_changed_tenses(alignment: Alignment) -> Iterator[Finding]:
     for own, other in alignment.sides:
         for marker in own.terms:
-            if alignment.agrees(marker) or not _looks_ahead(own, marker):
+            if alignment.agrees(marker):
+                continue
+            ahead = _looks_ahead(own, marker)
+            if not (ahead or _looks_back(own, marker)):
                 continue
             following = own.terms[marker.index + 1 : marker.index + 1 + _REACH]
             verb = next((term for term in following if term.is_content), None)
             if not (verb and alignment.agrees(verb)):
                 continue
-            if past := _in_the_past(other, alignment.partners(verb)[0], own.is_passive(verb)):
+            partner = alignment.partners(verb)[0]
+            there = (
+                _in_the_past(other, partner, own.is_passive(verb))
+                if ahead
+                else _in_the_present(other, partner)
+            )
+            if there:
                 here = own.terms[marker.index : verb.index + 1]
-                yield alignment.finding("time", own, here, past, 0.8)
+                yield alignment.finding("time", own, here, there, 0.8)
 
 
 def _looks_ahead(sentence: Sentence, term: Term) -> bool:
@@ -29,6 +39,39 @@ def _looks_ahead(sentence: Sentence, term: Term) -> bool:
     if term.kind == CONTENT and after and after.key == "to":
         return term.lexeme.is_in("intending")
     return term.key == "will"
+
+
+def _looks_back(sentence: Sentence, term: Term) -> bool:
+    """Whether it says that something is so no more."""
+    if term.word not in ("used", "once", "formerly", "previously"):
+        return False
+    after = sentence.at(term.index + 1)
+    before = {each.word for each in sentence.terms[max(0, term.index - 2) : term.index]}
+    if after is None or before & _PRESENT_HELPERS:
+        return False
+    if term.word == "used":
+        # One who is used to it has a habit, and a tool that is used to cut has a purpose.
+        is_helped = before & {"was", "were", "be", "been", "being", "get", "got", "getting"}
+        return after.key == "to" and not is_helped
+    if term.word == "once":
+        # Not "once a day", nor "once installed, it runs".
+        has_subject = term.index > 0 and sentence.terms[term.index - 1].kind != MARK
+        return bool(before & {"was", "were"}) or (has_subject and after.word.endswith("ed"))
+    return True
+
+
+def _in_the_present(sentence: Sentence, word: Term) -> list[Term]:
+    """A verb, or what something is said to be, with its helpers if it is in the present."""
+    before = sentence.terms[max(0, word.index - _REACH) : word.index]
+    helpers = [term for term in before if term.kind in ("auxiliary", "modal") or term.key == "to"]
+    if any(term.kind == "negator" for term in before):
+        return []  # What used to be so is so "no longer".
+    if helpers:
+        is_present = helpers[0].word in _PRESENT_HELPERS
+        return sentence.terms[helpers[0].index : word.index + 1] if is_present else []
+    is_plain = word.word in word.lexeme.bases and not word.lexeme.is_in("unchanging")
+    is_finite = word.word.endswith("s") or (is_plain and len(word.lexeme.bases) == 1)
+    return [word] if is_finite and sentence.part_of_speech(word) == "v" else []
 
 
 def _in_the_past(sentence: Sentence, verb: Term, may_be_participle: bool) -> list[Term]:

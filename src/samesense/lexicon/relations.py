@@ -61,6 +61,11 @@ def opposition(poles_a: frozenset[int], poles_b: frozenset[int]) -> Relation | N
     return None
 
 
+def plainly_opposed(poles_a: frozenset[int], poles_b: frozenset[int]) -> bool:
+    """Whether one of the lines that oppose them is not of converses."""
+    return any(-pole in poles_b and not pole % 2 for pole in poles_a)
+
+
 def _close_relation(a: Lexeme, b: Lexeme) -> Relation | None:
     """Every relation that can be sure is found here."""
     if american(a.word) == american(b.word):
