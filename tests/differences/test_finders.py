@@ -23,6 +23,9 @@ negation | I got the email but not the code. | I got the code but not the email.
 negation | She failed to get the prize. | She was given the prize.
 negation | Tom didn't sell the bike to Ann. | Ann bought the bike from Tom.
 negation | The server rarely crashes. | The server never crashes.
+negation | The plan is anything but simple. | The plan is simple.
+negation | He is far from happy. | He is happy.
+negation | They didn't do the repairs. | They carried out the repairs.
 negation | Yes. | No.
 negation | Yeah | No, thanks.
 antonym | How do I lock my card? | How do I unlock my card?
@@ -44,7 +47,12 @@ quantity | Take a tablet. | Take three tablets.
 quantity | All users were affected. | Some users were affected.
 time | The lease ends on 3 June. | The lease ends on 4 June.
 time | The order has shipped. | The order will ship.
+antonym | The room is too small for a bed. | The room is small enough for a bed.
+quantity | The film is better than the book. | The film is as good as the book.
 quantity | Some users were affected. | Many users were affected.
+time | She agreed to sell the house. | She sold the house.
+time | The firm is about to close the plant. | The firm has closed the plant.
+time | The bridge is being built. | The bridge has been built.
 time | She used to live in Rome. | She lives in Rome.
 time | They used to sell bicycles. | They sell bicycles.
 time | The firm previously owned the mill. | The firm still owns the mill.
@@ -67,11 +75,20 @@ role | Python is faster than Java. | Java is faster than Python.
 role | It rained, so we left. | It rained because we left.
 role | If it beeps, it is full. | If it is full, it beeps.
 role | Tom is Ann's father. | Ann is Tom's father.
+detail | He should have called her. | He called her.
+detail | The test is too hard to pass. | The test is hard to pass.
+detail | It is one of the largest cities. | It is the largest city.
 detail | Use a port other than the default. | Use the default port.
 """
 HARMLESS = """
 He did not pass the exam. | He failed the exam.
 We didn't win the match. | We lost the match.
+The plan is anything but simple. | The plan is not simple.
+It is far from town. | It is a long way from town.
+The bridge is being built. | They are building the bridge.
+He should have called. | He ought to have called.
+The firm agreed to buy it. | The firm has agreed to purchase it.
+It is one of the largest cities. | It is among the largest cities.
 The cat is not inside. | The cat is outside.
 He seldom eats meat. | He doesn't often eat meat.
 He hardly ever eats meat. | He almost never eats meat.

@@ -3,11 +3,12 @@
 from samesense.differences.alignment import Alignment, Finding
 from samesense.differences.antonyms import find_antonyms
 from samesense.differences.categories import find_categories, find_other_question
+from samesense.differences.degrees import find_degrees
 from samesense.differences.names import find_names
 from samesense.differences.negation import find_negations, find_opposed_answers
 from samesense.differences.qualifiers import find_qualifiers
 from samesense.differences.roles import find_roles
-from samesense.differences.tense import find_changed_tenses
+from samesense.differences.tense import find_changed_tenses, find_unfinished
 from samesense.differences.values import find_value_conflicts
 from samesense.results import KINDS
 from samesense.text.terms import Term
@@ -20,10 +21,12 @@ _FINDERS = (
     find_antonyms,
     find_value_conflicts,
     find_changed_tenses,
+    find_unfinished,
     find_names,
     find_categories,
     find_other_question,
     find_qualifiers,
+    find_degrees,
 )
 
 

@@ -12,6 +12,7 @@ from samesense.text.terms import CONTENT, MARK, Term
 _PLAIN = ("not", "never")
 _TOTAL = frozenset(["no", "none", "never", "nobody", "nothing"])
 _NEEDS_GERUND = frozenset(["stop", "cease", "quit"])
+_DENYING = {"anything": "but", "far": "from"}
 # How many terms after a cue an opposite may stand and still be what is negated.
 _REACH = 6
 
@@ -94,6 +95,8 @@ def _next_key(sentence: Sentence, term: Term) -> str:
 
 
 def _negates(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -> bool:
+    if _opens_denying_idiom(own, term):
+        return not alignment.agrees(term)
     if not term.is_content and term.kind != "negator":
         return term.key == "unless"
     after, before = own.at(term.index + 1), own.at(term.index - 1)
@@ -124,6 +127,16 @@ def _negates(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -
     return term.lexeme.is_in("negating") or (
         after is not None and term.lexeme.opens_one_in("negating", after.word)
     )
+
+
+def _opens_denying_idiom(sentence: Sentence, term: Term) -> bool:
+    """As in "it is far from simple", but not "it is far from town"."""
+    if term.word not in _DENYING or _next_key(sentence, term) != _DENYING[term.word]:
+        return False
+    before, denied = sentence.at(term.index - 1), sentence.at(term.index + 2)
+    if not (before and denied) or before.key != "be":
+        return False
+    return denied.kind == CONTENT and sentence.part_of_speech(denied) == "a"
 
 
 def _overlap(alignment: Alignment, x: _Cue, y: _Cue) -> float:
@@ -188,7 +201,9 @@ def _cancel_if_answered(alignment: Alignment, cue: _Cue) -> bool:
             continue
         there = not clauses or other.clauses[term.index] in clauses
         free = not alignment.agrees(term) and term not in alignment.cancelled
-        if there and free and _is_negative(term):
+        verb = other.at(term.index - 1)
+        affirms = verb is not None and verb.lexeme.opens_one_in("affirming", term.word)
+        if there and free and not affirms and _is_negative(term):
             alignment.cancelled.update([cue.term, term])
             return True
     return False

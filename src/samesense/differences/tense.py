@@ -1,13 +1,16 @@
 """What will happen against what has, and what used to be so against what is."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from samesense.differences.alignment import Alignment, Finding
+from samesense.results import DETAIL
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, Term
 
 _PAST_HELPERS = frozenset(["was", "were", "has", "have", "'ve", "had", "did", "been"])
 _PRESENT_HELPERS = frozenset(["am", "'m", "is", "are", "'re", "do", "does"])
+_UNREAL = ("should", "could", "would")
 _REACH = 3
 
 
@@ -34,10 +37,36 @@ def find_changed_tenses(alignment: Alignment) -> Iterator[Finding]:
                 yield alignment.finding("time", own, here, there, 0.8)
 
 
+def find_unfinished(alignment: Alignment) -> Iterator[Finding]:
+    """What is being done, or only should have been, against what has been."""
+    for own, other in alignment.sides:
+        for first, second in pairwise(own.terms):
+            under_way = first.word in ("is", "are") and second.word == "being"
+            undone = first.word in _UNREAL and second.word in ("have", "'ve")
+            if not (under_way or undone) or (undone and alignment.match_of(first)):
+                continue
+            following = own.terms[second.index + 1 : second.index + 1 + _REACH]
+            verb = next((term for term in following if term.is_content), None)
+            if not (verb and alignment.agrees(verb)) or (undone and _is_hedged(other)):
+                continue
+            # "Could have a look" has no participle.
+            is_participle = verb.word.endswith("ed") or len(verb.lexeme.bases) > 1
+            past = _in_the_past(other, alignment.partners(verb)[0], own.is_passive(verb))
+            if is_participle and past and all(term.word != "being" for term in past):
+                here = own.terms[first.index : verb.index + 1]
+                yield alignment.finding("time" if under_way else DETAIL, own, here, past, 0.8)
+
+
+def _is_hedged(sentence: Sentence) -> bool:
+    return any(
+        t.kind in ("modal", "negator") or t.lexeme.is_in("qualifying") for t in sentence.terms
+    )
+
+
 def _looks_ahead(sentence: Sentence, term: Term) -> bool:
     after = sentence.at(term.index + 1)
-    if term.kind == CONTENT and after and after.key == "to":
-        return term.lexeme.is_in("intending")
+    if after and after.key == "to":
+        return term.word == "about" or (term.kind == CONTENT and term.lexeme.is_in("intending"))
     return term.key == "will"
 
 
@@ -82,4 +111,6 @@ def _in_the_past(sentence: Sentence, verb: Term, may_be_participle: bool) -> lis
         return []
     if past := [term for term in helpers if term.word in _PAST_HELPERS]:
         return sentence.terms[past[0].index : verb.index + 1]
-    return [verb] if not helpers and verb.word.endswith("ed") and not may_be_participle else []
+    is_past = len(verb.lexeme.bases) > 1 and not verb.word.endswith(("s", "ing"))
+    is_past = verb.word.endswith("ed") or (is_past and sentence.part_of_speech(verb) == "v")
+    return [verb] if is_past and not helpers and not may_be_participle else []
