@@ -26,6 +26,9 @@ negation | The server rarely crashes. | The server never crashes.
 negation | The plan is anything but simple. | The plan is simple.
 negation | He is far from happy. | He is happy.
 negation | They didn't do the repairs. | They carried out the repairs.
+negation | It is not yet available. | It is no longer available.
+negation | It is not necessary to register. | It is necessary not to register.
+negation | He can't come. | He doesn't have to come.
 negation | Yes. | No.
 negation | Yeah | No, thanks.
 antonym | How do I lock my card? | How do I unlock my card?
@@ -35,6 +38,7 @@ antonym | She voted for the bill. | She voted against the bill.
 antonym | He has hyperthyroidism. | He has hypothyroidism.
 antonym | He isn't the landlord. | He is the tenant.
 antonym | He didn't buy the car. | He sold the car.
+antonym | The drug doesn't reduce the risk. | The drug increases the risk.
 antonym | Order at least 10. | Order at most 10.
 antonym | The shop is not open. | The shop is not closed.
 antonym | Lead is denser than iron. | Lead is less dense than iron.
@@ -49,9 +53,11 @@ time | The lease ends on 3 June. | The lease ends on 4 June.
 time | The order has shipped. | The order will ship.
 antonym | The room is too small for a bed. | The room is small enough for a bed.
 quantity | The film is better than the book. | The film is as good as the book.
+quantity | You need at least 18 credits. | You need more than 18 credits.
 quantity | Some users were affected. | Many users were affected.
 time | She agreed to sell the house. | She sold the house.
 time | The firm is about to close the plant. | The firm has closed the plant.
+time | He left two days ago. | He leaves in two days.
 time | The bridge is being built. | The bridge has been built.
 time | She used to live in Rome. | She lives in Rome.
 time | They used to sell bicycles. | They sell bicycles.
@@ -64,6 +70,7 @@ name | Take vitamin C. | Take vitamin D.
 name | Aid for North Korea | Aid for South Korea
 category | She bought a red coat. | She bought a blue coat.
 category | See a cardiologist. | See a dermatologist.
+category | A city in western Ohio | A city in northwest Ohio
 category | You must reply. | You may reply.
 role | The tenant sued the landlord. | The landlord sued the tenant.
 role | The dog bit the man. | The dog was bitten by the man.
@@ -78,6 +85,9 @@ role | Tom is Ann's father. | Ann is Tom's father.
 detail | He should have called her. | He called her.
 detail | The test is too hard to pass. | The test is hard to pass.
 detail | It is one of the largest cities. | It is the largest city.
+detail | Two women and two girls crossed. | Two women crossed.
+detail | iPhone 15 Pro case | iPhone 15 case
+detail | We meet every other Friday. | We meet every Friday.
 detail | Use a port other than the default. | Use the default port.
 """
 HARMLESS = """
@@ -89,6 +99,7 @@ The bridge is being built. | They are building the bridge.
 He should have called. | He ought to have called.
 The firm agreed to buy it. | The firm has agreed to purchase it.
 It is one of the largest cities. | It is among the largest cities.
+A city in northwestern Ohio | A city in northwest Ohio
 The cat is not inside. | The cat is outside.
 He seldom eats meat. | He doesn't often eat meat.
 He hardly ever eats meat. | He almost never eats meat.

@@ -8,7 +8,7 @@ from samesense.differences.names import find_names
 from samesense.differences.negation import find_negations, find_opposed_answers
 from samesense.differences.qualifiers import find_qualifiers
 from samesense.differences.roles import find_roles
-from samesense.differences.tense import find_changed_tenses, find_unfinished
+from samesense.differences.tense import find_ago_against_in, find_changed_tenses, find_unfinished
 from samesense.differences.values import find_value_conflicts
 from samesense.results import KINDS
 from samesense.text.terms import Term
@@ -22,6 +22,7 @@ _FINDERS = (
     find_value_conflicts,
     find_changed_tenses,
     find_unfinished,
+    find_ago_against_in,
     find_names,
     find_categories,
     find_other_question,

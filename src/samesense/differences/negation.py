@@ -11,8 +11,13 @@ from samesense.text.terms import CONTENT, MARK, Term
 
 _PLAIN = ("not", "never")
 _TOTAL = frozenset(["no", "none", "never", "nobody", "nothing"])
+_NOT_YET = frozenset(["yet", "yet to"])
+# Before "not", these forbid. "Can't" is cut into "ca" and "n't".
+_FORBIDDING = ("must", "shall", "may", "should", "can", "ca")
 _NEEDS_GERUND = frozenset(["stop", "cease", "quit"])
 _DENYING = {"anything": "but", "far": "from"}
+# What doesn't change one way needn't change the other. Each stands for its line of opposites.txt.
+_MAY_STAY_LEVEL = ("increase", "worsen", "lengthen")
 # How many terms after a cue an opposite may stand and still be what is negated.
 _REACH = 6
 
@@ -156,12 +161,14 @@ def _reach_differs(alignment: Alignment, x: _Cue, y: _Cue) -> float:
     """Whether both negate, but not the same thing: "need not" and "must not"."""
     if x.term.key in ("rarely", "hardly") and (y.term.key in _TOTAL or y.term.key == "not"):
         return 0.8 if x.term.key == "rarely" else 0.6
+    if x.term.key == "no longer" and not _NOT_YET.isdisjoint(t.word for t in y.sentence.terms):
+        return 0.9
     if not x.focus or x.term.key not in _PLAIN:
         return 0
     if x.focus.key in ("all", "always") and y.term.key in _TOTAL:
         return 0.9
     before_y = y.sentence.at(y.term.index - 1)
-    if x.focus.key == "must" and before_y and before_y.word in ("must", "shall", "may", "should"):
+    if x.focus.key == "must" and before_y and before_y.word in _FORBIDDING:
         return 0.9
     if y.term.key not in _PLAIN or not y.focus or x.focus.lexeme.is_in("raising"):
         return 0
@@ -170,7 +177,7 @@ def _reach_differs(alignment: Alignment, x: _Cue, y: _Cue) -> float:
     # "did not tell him to go" against "told him not to go"
     outside = alignment.partners(x.focus)[0].index < y.term.index
     inside = alignment.partners(y.focus)[0].index > x.focus.index
-    return 0.7 if outside and inside and x.sentence.part_of_speech(x.focus) == "v" else 0
+    return 0.8 if outside and inside and x.sentence.part_of_speech(x.focus) in "va" else 0
 
 
 def _without_doubles(alignment: Alignment, cues: list[_Cue]) -> Iterator[_Cue]:
@@ -200,7 +207,9 @@ def _cancel_if_answered(alignment: Alignment, cue: _Cue) -> bool:
         if restated and not term.lexeme.is_in("hindering"):
             continue
         there = not clauses or other.clauses[term.index] in clauses
-        free = not alignment.agrees(term) and term not in alignment.cancelled
+        match = alignment.match_of(term)
+        taken = match and (match.agrees or (match.is_opposite and not _leaves_no_third(match)))
+        free = not taken and term not in alignment.cancelled
         verb = other.at(term.index - 1)
         affirms = verb is not None and verb.lexeme.opens_one_in("affirming", term.word)
         if there and free and not affirms and _is_negative(term):
@@ -212,6 +221,8 @@ def _cancel_if_answered(alignment: Alignment, cue: _Cue) -> bool:
 def _leaves_no_third(match: Match) -> bool:
     """Whether to deny one is to say the other. Not to win is to lose; not to buy isn't to sell."""
     x, y = match.a[0], match.b[0]
+    if any(lexeme(word).poles & (x.lexeme.poles | y.lexeme.poles) for word in _MAY_STAY_LEVEL):
+        return False
     if match.relation.manner == "converse" and x.kind == y.kind == CONTENT:
         return plainly_opposed(x.lexeme.poles, y.lexeme.poles)
     return match.is_opposite

@@ -28,11 +28,19 @@ def find_qualifiers(alignment: Alignment) -> Iterator[Finding]:
 
 def _strength(alignment: Alignment, own: Sentence, other: Sentence, term: Term) -> float:
     before = own.at(term.index - 1)
+    if before and alignment.agrees(before):
+        named = before.value or not before.text.islower()
+        if named and before.is_content and term.lexeme.is_in("variant") and term.text != "plus":
+            return 0.8
+        if (before.word, term.word) == ("every", "other"):
+            return 0.8
     after = next((t for t in own.terms[term.index + 1 : term.index + 4] if t.is_content), None)
     if not after:
         return 0
     if term.key == "per" and before and before.value and not alignment.match_of(after):
         return 0.8 * alignment.agrees(before)
+    if term.value and before and before.key == "and" and not alignment.match_of(before):
+        return 0 if alignment.match_of(after) else 0.8  # "two women and two girls"
     if not alignment.agrees(after):
         return 0
     if term.key in _BOUNDS and after.value and after.index == term.index + 1:

@@ -57,6 +57,17 @@ def find_unfinished(alignment: Alignment) -> Iterator[Finding]:
                 yield alignment.finding("time" if under_way else DETAIL, own, here, past, 0.8)
 
 
+def find_ago_against_in(alignment: Alignment) -> Iterator[Finding]:
+    """Two days ago, and in two days, are one length of time."""
+    for own, other in alignment.sides:
+        for term in own.terms:
+            if term.value and term.word.endswith(" ago") and not alignment.agrees(term):
+                for partner in alignment.partners(term):
+                    lead = other.at(partner.index - 1)
+                    if lead and lead.word in ("in", "within", "for"):
+                        yield alignment.finding("time", own, [term], [lead, partner], 0.8)
+
+
 def _is_hedged(sentence: Sentence) -> bool:
     return any(
         t.kind in ("modal", "negator") or t.lexeme.is_in("qualifying") for t in sentence.terms
