@@ -1,12 +1,8 @@
-import threading
-
 import numpy as np
-import pytest
 
 from samesense.models.judging import Judge
 from samesense.models.options import VerdictOptions
 from samesense.models.reading import Reading
-from samesense.models.streaming import streamed
 from samesense.models.verdict import VerdictModel
 
 PAIRS = [(f"Pump {n} leaks", f"Pump {n} drips") for n in range(40)]
@@ -26,20 +22,3 @@ def test_pairs_come_in_order_each_as_soon_as_it_is_read_and_are_read_once():
     assert [next(ahead) for _ in unreadable] == unreadable
     seen = [(pair, *judge.scores([pair]), len(asked)) for pair in ahead]
     assert seen == [(pair, n / 10, n + 1) for n, pair in enumerate(PAIRS) for _ in range(2)]
-
-
-@pytest.mark.parametrize("threads", [1, 3])
-def test_streamed_results_keep_their_order_and_a_failure_reaches_the_caller(threads):
-    before = threading.active_count()
-    assert list(streamed(str, range(40), threads)) == list(map(str, range(40)))
-    with pytest.raises(ZeroDivisionError):
-        list(streamed(lambda n: 1 / (n - 5), range(40), threads))
-    assert threading.active_count() == before
-
-
-def test_a_streamed_result_is_given_while_later_work_runs():
-    given = threading.Event()
-    results = streamed(lambda n: n == 0 or given.wait(60), range(2), 2)
-    assert next(results)
-    given.set()
-    assert list(results) == [True]

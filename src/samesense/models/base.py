@@ -51,8 +51,6 @@ class Model(ABC):
     #: Whether a non-blank text scores exactly 5 against itself.
     identical_is_five: bool = True
     _batch_pairs = 256
-    # Whether `_read` on a CPU gains nothing from batches, and releases the interpreter's lock.
-    _reads_pair_by_pair = False
     #: Kinds of difference that its verdicts overlook unasked, as its labels did.
     _overlooked: frozenset[str] = frozenset()
 
@@ -168,11 +166,7 @@ class Model(ABC):
             verdicts = VerdictModel.from_settings(self._saved.settings)
         except (LookupError, TypeError, ValueError) as error:
             raise ModelError(f"The model {self.name} has a damaged verdict: {error!r}.") from error
-        singly = self._reads_pair_by_pair and self._compute.device == "cpu"
-        readers = self._compute.thread_count() if singly else 0
-        return Judge(
-            self._read, verdicts, options, identical_is_five=self.identical_is_five, readers=readers
-        )
+        return Judge(self._read, verdicts, options, identical_is_five=self.identical_is_five)
 
     def _explain_with(self, judge: "Judge", pairs: Sequence[Pair]) -> list[Explanation]:
         from samesense.models.explaining import explain_pair

@@ -38,7 +38,6 @@ class Judge:
         options: VerdictOptions,
         *,
         identical_is_five: bool,
-        readers: int = 0,
     ) -> None:
         self._read, self._identical_is_five = read, identical_is_five
         self.verdicts, self.options = verdicts, options
@@ -51,7 +50,7 @@ class Judge:
         return [min(max(float(self._readings[p].score), 0.0), TOP_SCORE) for p in pairs]
 
     def read_ahead(self, pairs: Sequence[Pair]) -> Iterator[Pair]:
-        """Yield each pair once it is read. A model may read on while the caller's rules run."""
+        """Yield each pair once it is read. The model gets them as one batch, for all its cores."""
         clean = [(normalise(a), normalise(b)) for a, b in pairs]
         unread = self._unread([(a, b) for a, b in clean if a and b and fits_one_pass(a, b)])
         readings = iter(self._read(list(unread)) if unread else ())

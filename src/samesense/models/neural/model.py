@@ -40,8 +40,6 @@ class JointEncoder(Model):
     shared a call would change each other's scores. A single pair also needs no padding.
     """
 
-    _reads_pair_by_pair = True
-
     def __init__(self, saved: SavedModel, name: str) -> None:
         super().__init__(saved, name)
         self._session = open_session(saved.files[GRAPH_FILE])
