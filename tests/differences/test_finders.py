@@ -77,6 +77,7 @@ role | The dog bit the man. | The dog was bitten by the man.
 role | Flights from Oslo to Rome | Flights to Oslo from Rome
 role | The report was sent by the auditor. | The report was sent to the auditor.
 role | The song was written by Mary. | The song was written for Mary.
+role | She bought flowers for him. | She bought flowers from him.
 role | I owe you money. | You owe me money.
 role | Python is faster than Java. | Java is faster than Python.
 role | It rained, so we left. | It rained because we left.

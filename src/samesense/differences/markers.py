@@ -9,6 +9,7 @@ from samesense.text.terms import CONTENT, Term
 
 _PERSONS = frozenset(["i", "you", "he", "she", "her", "we", "they"])
 _DIRECTED = frozenset(["from", "to", "by", "for", "with", "before", "after", "until", "instead of"])
+_SOURCE_OR_GOAL = ({"from", "to"}, {"from", "for"})
 _NOUN_PHRASE = (*SKIPPED, "possessive")
 
 
@@ -37,7 +38,7 @@ def find_exchanged_prepositions(alignment: Alignment) -> Iterator[Finding]:
         )
         if {x.key, y.key} == {"by", "to"} and same_head and match.a[0].value:
             yield Finding("quantity", (x, *match.a), (y, *match.b), 0.9)  # fell by 10%, or to it
-        turned = {x.key, y.key} == {"from", "to"} or _agent_or_goal(alignment, match, x, y)
+        turned = {x.key, y.key} in _SOURCE_OR_GOAL or _agent_or_goal(alignment, match, x, y)
         if turned and same_head and not _has_moved(alignment, match):
             yield Finding("role", (x, *match.a), (y, *match.b), 0.8)
 
