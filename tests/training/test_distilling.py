@@ -2,9 +2,10 @@
 
 import random
 
-from samesense.training.distilling import edits, ladder_examples, mining, teachers
+from samesense.training.distilling import edits, ladder_examples, lists, mining, teachers
 from samesense.training.distilling.examples import Example
 from samesense.training.distilling.families import Family, families
+from samesense.training.distilling.look_alike_mining import spliced
 from samesense.training.distilling.rehearsal import rehearsed
 
 PAIRS = [("a", "b"), ("a", "bb"), ("a", "bbb")]
@@ -69,7 +70,7 @@ def test_mined_neighbours_are_alike_and_of_different_groups():
     cats = [f"The cat {verb} on the sofa." for verb in ("sleeps", "naps", "lies", "rests")]
     taxes = [f"Income tax {verb} in April." for verb in ("rises", "climbs", "grows", "jumps")]
     groups = [cats[:2], cats[2:], taxes[:2], taxes[2:]]
-    pairs = mining._neighbours(groups, 4, random.Random(0))
+    pairs = mining.close_pairs(groups, 4, random.Random(0))
     assert len(pairs) == 4
     for pair in map(set, pairs):
         assert pair <= set(cats) or pair <= set(taxes)
@@ -80,3 +81,24 @@ def test_the_teacher_is_not_asked_about_a_ladders_conflict():
     ladder = Family("ladders/questions", 1, {name: name for name in RUNGS})
     asked = {text for n in range(9) for p in mining._rungs(ladder, random.Random(n)) for text in p}
     assert asked == set(RUNGS) - {"conflict"}
+
+
+def test_lists_are_sampled_once_and_keep_only_whole_sentences(tmp_path, monkeypatch):
+    def sampled(prompts, seed):
+        asked.extend(prompts)
+        return [" Is the tap old? Can I mend it?\n- Why?\n- Is the tap old?\n- Who can tell me if"]
+
+    asked = []
+    monkeypatch.setattr(lists, "_sampled", sampled)
+    for _ in range(2):
+        found = lists.continued("Questions", ["Why does it drip?"], tmp_path)
+        assert found == [["Is the tap old?", "Can I mend it?"]]
+    assert asked == ["Questions\n- Why does it drip?\n-"]
+
+
+def test_a_splice_changes_over_at_a_shared_word_and_is_new():
+    pair = ("Boil rice in water", "Fry eggs in butter")
+    made = [spliced(pair, random.Random(seed)) for seed in range(20)]
+    assert {kept for kept, _ in made} == set(pair)
+    assert {mix for _, mix in made} == {"Boil rice in butter", "Fry eggs in water"}
+    assert spliced(("Boil rice in water", "Fry eggs in water"), random.Random(0)) is None

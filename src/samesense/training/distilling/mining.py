@@ -34,10 +34,10 @@ _ROWS_AT_ONCE = 1024
 
 
 def mined_examples(teacher: Teacher) -> list[Example]:
-    return [_unsure(example) for example in labelled(mined_pairs(random.Random(0)), teacher)]
+    return [unsure(example) for example in labelled(mined_pairs(random.Random(0)), teacher)]
 
 
-def _unsure(example: Example) -> Example:
+def unsure(example: Example) -> Example:
     """A teacher that misses conflicts can show that two texts differ, but not that they agree."""
     if example.source.startswith("mined") and example.judgements.get("equivalent"):
         return replace(example, judgements={})
@@ -48,7 +48,7 @@ def mined_pairs(rng: random.Random) -> list[SourcePair]:
     train = [
         pair
         for pair in splits.pairs("train")
-        if not pair.source.startswith(splits.NEVER_TRAINED) and _is_short(pair.a, pair.b)
+        if not pair.source.startswith(splits.NEVER_TRAINED) and is_short(pair.a, pair.b)
     ]
     ladders = [family for family in families() if family.source in _PAIRS_PER_LADDER]
     sts = [(pair.a, pair.b) for pair in train if pair.family.startswith("sts")]
@@ -62,7 +62,7 @@ def mined_pairs(rng: random.Random) -> list[SourcePair]:
         "siblings": rng.sample(list(_siblings(train)), _SIBLING_HYPOTHESES),
         "shortened": [_shortened(pair, rng) for pair in rng.sample(sts, _SHORTENED)],
         **{
-            f"near-{name}": _neighbours(pools[name], count, rng)
+            f"near-{name}": close_pairs(pools[name], count, rng)
             for name, count in _NEIGHBOURS.items()
         },
     }
@@ -70,14 +70,14 @@ def mined_pairs(rng: random.Random) -> list[SourcePair]:
         SourcePair(f"mined/{name}", row, a, b, "unscored")
         for name, found in made.items()
         for row, (a, b) in enumerate(found)
-        if _is_short(a, b)
+        if is_short(a, b)
     ]
     for prefix, count in _INFERENCE_PAIRS.items():
         pairs += rng.sample([pair for pair in train if pair.source.startswith(prefix)], count)
     return rng.sample(pairs, len(pairs))
 
 
-def _is_short(a: str, b: str) -> bool:
+def is_short(a: str, b: str) -> bool:
     return len(a) + len(b) <= _MAX_CHARACTERS
 
 
@@ -107,7 +107,7 @@ def _shortened(pair: Pair, rng: random.Random) -> Pair:
     return kept, " ".join(words[:start] + words[start + length :]) or cut
 
 
-def _neighbours(groups: Sequence[Sequence[str]], count: int, rng: random.Random) -> list[Pair]:
+def close_pairs(groups: Sequence[Sequence[str]], count: int, rng: random.Random) -> list[Pair]:
     """Texts of different groups whose word vectors are close, as a shortlist would pair them."""
     distinct = {sentence_key(text): (text, n) for n, group in enumerate(groups) for text in group}
     texts = [text for text, _ in distinct.values()]

@@ -17,15 +17,15 @@ AMONG_LADDERS = {
     "cannot": 400,
 }
 AMONG_MINED = {
-    "sts": 10_000,
-    "paws": 6000,
-    "generated/roles": 3000,
-    "generated/values": 1400,
-    "generated/": 2500,
-    "rewordings": 2000,
-    "inference": 1500,
-    "cannot": 1000,
-    "ladders": 8000,
+    "sts": 13_333,
+    "paws": 8000,
+    "generated/roles": 4000,
+    "generated/values": 1866,
+    "generated/": 3333,
+    "rewordings": 2666,
+    "inference": 2000,
+    "cannot": 1333,
+    "ladders": 10_666,
 }
 
 

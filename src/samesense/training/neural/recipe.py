@@ -16,6 +16,7 @@ from samesense.models.trained_pairs import trained_pairs_file
 from samesense.training.distilling.contrasts import contrast_examples
 from samesense.training.distilling.examples import Example, lessons_of, training_examples
 from samesense.training.distilling.ladder_examples import ladder_examples, retaught
+from samesense.training.distilling.look_alike_mining import look_alike_examples
 from samesense.training.distilling.mining import mined_examples
 from samesense.training.distilling.rehearsal import AMONG_LADDERS, AMONG_MINED, rehearsed
 from samesense.training.distilling.swaps import swap_examples
@@ -36,7 +37,7 @@ _LATE = Schedule(
 _DISTILLING = replace(_LATE, encoder_rate=1.2e-4, dropout=0)
 # Of the base model's 1,536.
 _NEURONS = 896
-_WORD_VECTOR_SHARE = 0.4
+_WORD_VECTOR_SHARE = 0.3
 # Each whole score, less the median error of the development pairs near it, to the nearest 0.1.
 _CURVE = [0, 0.8, 2.0, 3.1, 4.2, 5]
 _PRUNING_PAIRS, _PRUNING_BATCHES = 1500, 75
@@ -68,8 +69,9 @@ def train_default(work: Path) -> SavedModel:
     _narrow(network, tokenizer, graded)
     network = averaged([deepcopy(network), *stages((graded, _LATE))])
 
-    mined = mined_examples(teachers.cross_encoder) + rehearsed(earlier + ladders, AMONG_MINED)
-    mined += swap_examples(seed=0)
+    mined = look_alike_examples(teachers.cross_encoder, work)
+    mined += mined_examples(teachers.cross_encoder) + rehearsed(earlier + ladders, AMONG_MINED)
+    mined += swap_examples(seed=0) + swap_examples(seed=1)[::2]
     stages((mined, _DISTILLING))
     return with_its_record(exported(network, tokenizer), [*earlier, *ladders, *mined])
 

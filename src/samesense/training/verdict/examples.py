@@ -39,7 +39,7 @@ _WEIGHTS = {
     "neighbours": 1.0,
 }
 # A table or a cache holds far more near misses and chance neighbours than paraphrases.
-_FALSE_SAME_COSTS = {"paws": 3.0, "cannot": 5.0, "inference": 4.0, "neighbours": 4.0}
+_FALSE_SAME_COSTS = {"paws": 5.0, "cannot": 5.0, "inference": 4.0, "neighbours": 4.0}
 #: In a file of cases, this expects any verdict but "same".
 NOT_SAME = "not same"
 _MOST_PAIRS = {"cannot": 300, "inference": 900}
