@@ -47,6 +47,7 @@ quantity | I want 3 shirts and 2 ties. | I want 2 shirts and 3 ties.
 quantity | Book 2 adults and 2 children in 1 room. | Book 2 adults and 1 child in 1 room.
 quantity | Sensor 1 in room 2 on floor 2 | Sensor 1 in room 2 on floor 1
 quantity | Sensor 1 in room 8 on floor 7 | Sensor 8 in room 7 on floor 1
+quantity | About 200 people came. | About 210 people came.
 quantity | Take a tablet. | Take three tablets.
 quantity | All users were affected. | Some users were affected.
 time | The lease ends on 3 June. | The lease ends on 4 June.
@@ -101,6 +102,8 @@ He should have called. | He ought to have called.
 The firm agreed to buy it. | The firm has agreed to purchase it.
 It is one of the largest cities. | It is among the largest cities.
 A city in northwestern Ohio | A city in northwest Ohio
+About 200 people came. | 203 people came.
+It is about 10 miles. | It is about 17 km.
 The cat is not inside. | The cat is outside.
 He seldom eats meat. | He doesn't often eat meat.
 He hardly ever eats meat. | He almost never eats meat.

@@ -88,7 +88,9 @@ class Quantity(Value):
             self.figure in other.parts or other.figure in self.parts
         ):
             return Agreement.COMPATIBLE
-        slack = _HEDGE_SLACK if self.hedged or other.hedged else 0
+        # An estimate may round the other text's figure, but two in one unit are two estimates.
+        rivals = self.hedged and other.hedged and self.measures[0][1] == other.measures[0][1]
+        slack = _HEDGE_SLACK if (self.hedged or other.hedged) and not rivals else 0
         return max(_compare(a, b, slack) for a in self.measures for b in other.measures)
 
 
