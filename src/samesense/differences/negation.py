@@ -220,12 +220,14 @@ def _cancel_if_answered(alignment: Alignment, cue: _Cue) -> bool:
 
 def _leaves_no_third(match: Match) -> bool:
     """Whether to deny one is to say the other. Not to win is to lose; not to buy isn't to sell."""
+    if not match.is_opposite:
+        return False
     x, y = match.a[0], match.b[0]
     if any(lexeme(word).poles & (x.lexeme.poles | y.lexeme.poles) for word in _MAY_STAY_LEVEL):
         return False
     if match.relation.manner == "converse" and x.kind == y.kind == CONTENT:
         return plainly_opposed(x.lexeme.poles, y.lexeme.poles)
-    return match.is_opposite
+    return True
 
 
 def _is_negative(term: Term) -> bool:

@@ -22,9 +22,7 @@ def find_changed_tenses(alignment: Alignment) -> Iterator[Finding]:
             ahead = _looks_ahead(own, marker)
             if not (ahead or _looks_back(own, marker)):
                 continue
-            following = own.terms[marker.index + 1 : marker.index + 1 + _REACH]
-            verb = next((term for term in following if term.is_content), None)
-            if not (verb and alignment.agrees(verb)):
+            if not (verb := _shared_word_after(alignment, own, marker)):
                 continue
             partner = alignment.partners(verb)[0]
             there = (
@@ -45,9 +43,8 @@ def find_unfinished(alignment: Alignment) -> Iterator[Finding]:
             undone = first.word in _UNREAL and second.word in ("have", "'ve")
             if not (under_way or undone) or (undone and alignment.match_of(first)):
                 continue
-            following = own.terms[second.index + 1 : second.index + 1 + _REACH]
-            verb = next((term for term in following if term.is_content), None)
-            if not (verb and alignment.agrees(verb)) or (undone and _is_hedged(other)):
+            verb = _shared_word_after(alignment, own, second)
+            if not verb or (undone and _is_hedged(other)):
                 continue
             # "Could have a look" has no participle.
             is_participle = verb.word.endswith("ed") or len(verb.lexeme.bases) > 1
@@ -66,6 +63,21 @@ def find_ago_against_in(alignment: Alignment) -> Iterator[Finding]:
                     lead = other.at(partner.index - 1)
                     if lead and lead.word in ("in", "within", "for"):
                         yield alignment.finding("time", own, [term], [lead, partner], 0.8)
+
+
+def _shared_word_after(alignment: Alignment, sentence: Sentence, marker: Term) -> Term | None:
+    """The next content word, if it is near and the other text has it too."""
+    following = sentence.terms[marker.index + 1 : marker.index + 1 + _REACH]
+    word = next((term for term in following if term.is_content), None)
+    return word if word and alignment.agrees(word) else None
+
+
+def _before(sentence: Sentence, word: Term) -> list[Term]:
+    return sentence.terms[max(0, word.index - _REACH) : word.index]
+
+
+def _helpers(terms: list[Term]) -> list[Term]:
+    return [term for term in terms if term.kind in ("auxiliary", "modal") or term.key == "to"]
 
 
 def _is_hedged(sentence: Sentence) -> bool:
@@ -102,8 +114,8 @@ def _looks_back(sentence: Sentence, term: Term) -> bool:
 
 def _in_the_present(sentence: Sentence, word: Term) -> list[Term]:
     """A verb, or what something is said to be, with its helpers if it is in the present."""
-    before = sentence.terms[max(0, word.index - _REACH) : word.index]
-    helpers = [term for term in before if term.kind in ("auxiliary", "modal") or term.key == "to"]
+    before = _before(sentence, word)
+    helpers = _helpers(before)
     if any(term.kind == "negator" for term in before):
         return []  # What used to be so is so "no longer".
     if helpers:
@@ -116,8 +128,7 @@ def _in_the_present(sentence: Sentence, word: Term) -> list[Term]:
 
 def _in_the_past(sentence: Sentence, verb: Term, may_be_participle: bool) -> list[Term]:
     """The verb with its helpers if they put it in the past, else nothing."""
-    before = sentence.terms[max(0, verb.index - _REACH) : verb.index]
-    helpers = [term for term in before if term.kind in ("auxiliary", "modal") or term.key == "to"]
+    helpers = _helpers(_before(sentence, verb))
     if any(term.kind == "modal" or term.key == "to" for term in helpers):
         return []
     if past := [term for term in helpers if term.word in _PAST_HELPERS]:
