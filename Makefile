@@ -25,9 +25,9 @@ benchmark: .venv-dev/installed
 # The default model learns from Samsung's aligner and includes the fast model, so those come first.
 model: .venv-dev/installed
 	$(DEV)/python -m samesense reproduce samsung
-	$(DEV)/python -m samesense.training.static src/samesense/models/static/fast
-	$(DEV)/python -m samesense.training.neural src/samesense/models/neural/default
-	$(DEV)/python -m samesense.training.verdict --plain
+	$(DEV)/python -m recipes.static src/samesense/models/static/fast
+	$(DEV)/python -m recipes.neural src/samesense/models/neural/default
+	$(DEV)/python -m recipes.verdict --plain
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

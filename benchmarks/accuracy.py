@@ -10,15 +10,15 @@ import numpy as np
 from peers import Scorer, sentence_transformer
 
 import samesense
+from recipes import splits
+from recipes.sources import SourcePair
+from recipes.splits import NEVER_TRAINED
 from samesense.cli.terminal import print_table
 from samesense.evaluation import metrics
 from samesense.evaluation.sts import sts_year
 from samesense.models.neural.gpu import dequantised
 from samesense.models.neural.model import GRAPH_FILE
 from samesense.models.registry import build
-from samesense.training import splits
-from samesense.training.sources import SourcePair
-from samesense.training.splits import NEVER_TRAINED
 
 STS16 = "STS 2016, weighted Pearson"
 

@@ -5,8 +5,8 @@ import time
 from argparse import ArgumentParser
 
 import samesense
+from recipes import splits
 from samesense.evaluation.sts import sts_set
-from samesense.training import splits
 
 _NAMES = {"pearson": "Pearson", "mae": "MAE", "auc": "AUC", "accuracy": "accuracy of `same`"}
 

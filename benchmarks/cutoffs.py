@@ -12,11 +12,11 @@ import numpy as np
 from planting import paraphrases, planted_table
 
 import samesense
+from recipes import splits
 from samesense.cli.terminal import print_table
 from samesense.jobs.cutoffs import Cutoffs, cutoffs_for
 from samesense.jobs.shortlist import NEAREST
 from samesense.jobs.vetoes import values_clash
-from samesense.training import splits
 
 STEPS = Cutoffs(0.05, 0.2, 0.04, 0.3)
 SAMPLED_ROWS = 1_500

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import samesense
+from recipes import splits
 from samesense.cli.terminal import print_table
 from samesense.text.normalise import sentence_key
-from samesense.training import splits
 
 NUMBER = re.compile(r"(?<![\w.,])\d+(?![\w]|[.,]\d)")
 # The share of a revised document's sentences that gets each edit. The rest are copied.

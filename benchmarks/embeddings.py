@@ -11,8 +11,8 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 import samesense
+from recipes import splits
 from samesense.cli.terminal import print_table
-from samesense.training import splits
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 RANKS = (1, 10, 100)

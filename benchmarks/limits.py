@@ -18,8 +18,8 @@ import openpyxl
 from process_cost import cost_of
 
 import samesense
+from recipes import splits
 from samesense.cli.terminal import print_table
-from samesense.training import splits
 
 REFUSAL_CAPS = {"megabytes": 1000, "seconds": 20}
 WORK_CAPS = {"megabytes": 2000, "seconds": 600}

@@ -12,8 +12,8 @@ from peers import encoder
 from planting import near_miss_of, overlap, planted_table
 
 import samesense
+from recipes import splits
 from samesense.cli.terminal import print_table
-from samesense.training import splits
 
 
 def main() -> None:

@@ -12,9 +12,9 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from recipes import splits
+from recipes.sources import SourcePair
 from samesense.text.normalise import sentence_key
-from samesense.training import splits
-from samesense.training.sources import SourcePair
 
 WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
 PLANTED_SHARE = 0.05

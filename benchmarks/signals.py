@@ -15,11 +15,11 @@ import numpy as np
 from rapidfuzz import fuzz
 
 import samesense
+from recipes import splits
 from samesense.cli.terminal import print_table
 from samesense.evaluation.metrics import pearson
 from samesense.models.adapted.measuring import signal_columns
 from samesense.models.options import VerdictOptions
-from samesense.training import splits
 
 Pairs = Sequence[tuple[str, str]]
 

@@ -9,10 +9,10 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from recipes.sources import SourcePair, all_pairs
+from recipes.splits import sentence_keys, sts16_sentences
+from samesense.adapt.shared_texts import group_names
 from samesense.text.normalise import sentence_key
-from samesense.training.shared_texts import group_names
-from samesense.training.sources import SourcePair, all_pairs
-from samesense.training.splits import sentence_keys, sts16_sentences
 
 # The share of each source wanted for (development, held-out). STS 2012-2014 is all for training.
 SHARES = {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import samesense
-from samesense.training import splits
+from recipes import splits
 
 
 @pytest.mark.parametrize(("name", "floor"), [("default", 0.89), ("fast", 0.85)])

@@ -7,13 +7,13 @@ import numpy as np
 
 from samesense.evaluation.alignment import AlignedPair
 from samesense.evaluation.sts import LabelledSet
+from samesense.papers.samsung.data import DOMAIN_TRAINING_SETS, Data
+from samesense.papers.samsung.experiment import Experiment, Recipe
+from samesense.papers.samsung.fitting import fit_all
+from samesense.papers.samsung.reproduction import save_models
+from samesense.papers.samsung.train_autoencoder import AutoencoderSettings
+from samesense.papers.samsung.train_bigru import GruSettings
 from samesense.resources.locations import home
-from samesense.training.samsung.data import DOMAIN_TRAINING_SETS, Data
-from samesense.training.samsung.experiment import Experiment, Recipe
-from samesense.training.samsung.fitting import fit_all
-from samesense.training.samsung.reproduction import save_models
-from samesense.training.samsung.train_autoencoder import AutoencoderSettings
-from samesense.training.samsung.train_bigru import GruSettings
 
 # Pairs of paraphrases. Any two scenes are unrelated.
 SCENES = [

@@ -10,15 +10,15 @@ import numpy as np
 
 from samesense.evaluation.sts import LabelledSet
 from samesense.lexicon import wordnet
-from samesense.models.papers.parsing import parse
-from samesense.models.papers.vectors import load_vectors
 from samesense.models.registry import trained_folder
+from samesense.papers.common.checkpoints import Checkpoints
+from samesense.papers.common.parsing import parse
+from samesense.papers.common.vectors import load_vectors
+from samesense.papers.sopa.build_knowledge import Sources, model_without_forest
+from samesense.papers.sopa.experiment import RUNS
+from samesense.papers.sopa.forests import grow_forest, with_forest
+from samesense.papers.sopa.measuring import SetMeasurer
 from samesense.resources.locations import home
-from samesense.training.papers.checkpoints import Checkpoints
-from samesense.training.sopa.experiment import RUNS
-from samesense.training.sopa.forests import grow_forest, with_forest
-from samesense.training.sopa.knowledge import Sources, model_without_forest
-from samesense.training.sopa.measuring import SetMeasurer
 
 # Each topic: a sentence, a rewording, and a change of meaning.
 TOPICS = [

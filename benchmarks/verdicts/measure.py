@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import samesense
+from recipes import splits
+from recipes.verdict.examples import NOT_SAME, read_cases
 from samesense.cli.terminal import print_table
 from samesense.evaluation.alignment import AlignedPair, edinburgh, link_scores
 from samesense.results import CONFLICT_KINDS, Explanation, Span
-from samesense.training import splits
-from samesense.training.verdict.examples import NOT_SAME, read_cases
 
 Row = tuple[str, str, str]
 

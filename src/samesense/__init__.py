@@ -4,6 +4,7 @@ The names in `__all__` are the public interface. The other submodules are intern
 """
 
 from samesense import testing
+from samesense.adapt import train
 from samesense.errors import (
     InputError,
     MissingExtraError,
@@ -24,7 +25,6 @@ from samesense.models.options import Ignore as _Ignore
 from samesense.models.registry import default_model as _default_model
 from samesense.models.registry import load
 from samesense.results import Difference, Explanation, Link, Span
-from samesense.training.adapting import train
 from samesense.version import __version__
 
 __all__ = [

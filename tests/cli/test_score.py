@@ -93,13 +93,13 @@ def test_a_long_pipe_gives_what_the_file_gives(score, pairs, pipe_in, monkeypatc
     pairs.write_bytes(as_csv([HEADER, *rows]).encode(encoding))
     expected = score(pairs)
     for cut in range(3000, 3090, 3):
-        monkeypatch.setattr("samesense.tables.source.PIPE_PREVIEW_BYTES", cut)
+        monkeypatch.setattr("samesense.io.tables.source.PIPE_PREVIEW_BYTES", cut)
         pipe_in(pairs.read_bytes())
         assert score() == expected
 
 
 def test_a_late_key_in_a_pipe_is_not_overwritten(score, pipe_in, monkeypatch):
-    monkeypatch.setattr("samesense.tables.source.PIPE_PREVIEW_BYTES", 1000)
+    monkeypatch.setattr("samesense.io.tables.source.PIPE_PREVIEW_BYTES", 1000)
     pipe_in(b'{"a": "x y", "b": "y z"}\n' * 100 + b'{"samesense_score": 1}\n')
     assert "--prefix" in score().err
 

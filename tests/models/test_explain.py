@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samesense
+from recipes.verdict.examples import read_cases
 from samesense import InputError, ModelError, SamesenseWarning, explain, same
 from samesense.models.registry import build, default_model
 from samesense.results import mirrored
 from samesense.testing import assert_same_meaning
-from samesense.training.verdict.examples import read_cases
 
 FILLER = " ".join(
     f"Clerk {name} checked every form in the {room}."

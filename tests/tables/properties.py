@@ -7,13 +7,13 @@ import zipfile
 from contextlib import suppress
 
 from samesense.errors import InputError
-from samesense.tables.cells import spelled
-from samesense.tables.gold import gold_column
-from samesense.tables.output import AddedColumn
-from samesense.tables.reading import open_table
-from samesense.tables.table import TableOptions
-from samesense.tables.text_columns import text_column, text_columns
-from samesense.tables.writing import Output
+from samesense.io.tables.cells import spelled
+from samesense.io.tables.gold import gold_column
+from samesense.io.tables.output import AddedColumn
+from samesense.io.tables.reading import open_table
+from samesense.io.tables.table import TableOptions
+from samesense.io.tables.text_columns import text_column, text_columns
+from samesense.io.tables.writing import Output
 
 LINK = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import openpyxl
 
-from samesense.tables.output import AddedColumn
-from samesense.tables.reading import open_table
-from samesense.tables.table import Table, TableOptions
-from samesense.tables.writing import open_output
+from samesense.io.tables.output import AddedColumn
+from samesense.io.tables.reading import open_table
+from samesense.io.tables.table import Table, TableOptions
+from samesense.io.tables.writing import open_output
 
 HEADER = ["id", "text_a", "text_b"]
 ROWS = [

@@ -2,11 +2,11 @@ import pytest
 from tables.samples import HEADER, ROWS, as_csv, read
 
 from samesense.errors import InputError
-from samesense.tables.cells import cell_number
-from samesense.tables.columns import named_column
-from samesense.tables.gold import gold_column
-from samesense.tables.reading import open_table
-from samesense.tables.text_columns import text_columns
+from samesense.io.tables.cells import cell_number
+from samesense.io.tables.columns import named_column
+from samesense.io.tables.gold import gold_column
+from samesense.io.tables.reading import open_table
+from samesense.io.tables.text_columns import text_columns
 
 A = ["The shop opens at nine.", "My order never came.", "A dog runs in the park."]
 B = ["The store opens at 9.", "I did not get my parcel.", "Two cats are sleeping."]

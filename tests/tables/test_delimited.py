@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from tables.samples import HEADER, ROWS, as_csv, read
 
 from samesense.errors import InputError
-from samesense.tables.gold import gold_column
-from samesense.tables.reading import open_table
-from samesense.tables.splitting import Splitter
-from samesense.tables.table import MAX_COLUMNS, MAX_ROW_CHARACTERS, Dialect
-from samesense.tables.text_columns import text_columns
+from samesense.io.tables.gold import gold_column
+from samesense.io.tables.reading import open_table
+from samesense.io.tables.splitting import Splitter
+from samesense.io.tables.table import MAX_COLUMNS, MAX_ROW_CHARACTERS, Dialect
+from samesense.io.tables.text_columns import text_columns
 
 TEXT = as_csv([HEADER, *ROWS])
 

@@ -11,7 +11,7 @@ import pytest
 from tables.samples import HEADER, ROWS, as_csv, convert, edit_workbook, read, save_workbook
 
 from samesense.errors import InputError, MissingExtraError
-from samesense.tables.cells import cell_text
+from samesense.io.tables.cells import cell_text
 
 SUFFIXES = [".csv", ".tsv", ".jsonl", ".xlsx", ".parquet"]
 

@@ -10,7 +10,7 @@ from tables.properties import workbook
 from tables.samples import HEADER, ROWS, convert, edit_workbook, read, save_workbook
 
 from samesense.errors import InputError
-from samesense.tables.cells import cell_text
+from samesense.io.tables.cells import cell_text
 
 
 def cell(value, style=0, kind="n"):
@@ -114,7 +114,7 @@ def test_limits(file, rows, message):
 
 
 def test_a_huge_text_and_entities_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("samesense.tables.xlsx_archive._MAX_ITEM_BYTES", 1 << 20)
+    monkeypatch.setattr("samesense.io.tables.xlsx_archive._MAX_ITEM_BYTES", 1 << 20)
     with pytest.raises(InputError, match="over 1 MiB"):
         read(tmp_path / "in.xlsx", workbook("", texts=[f"<t>{'x' * (2 << 20)}</t>"]))
     path = save_workbook(tmp_path / "in.xlsx", S=[HEADER])

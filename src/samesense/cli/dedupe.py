@@ -7,13 +7,13 @@ from samesense.cli.options import chosen_model
 from samesense.cli.table_options import chosen_output
 from samesense.cli.terminal import note
 from samesense.cli.verdict_options import verdict_options
+from samesense.io.tables.cells import Cell, spelled
+from samesense.io.tables.columns import named_column
+from samesense.io.tables.output import AddedColumn
+from samesense.io.tables.reading import open_table
+from samesense.io.tables.text_columns import text_column
 from samesense.jobs.dedupe import KEEP_CHOICES, Membership, dedupe_records
 from samesense.jobs.inputs import checked_min_score, record_of
-from samesense.tables.cells import Cell, spelled
-from samesense.tables.columns import named_column
-from samesense.tables.output import AddedColumn
-from samesense.tables.reading import open_table
-from samesense.tables.text_columns import text_column
 
 _ADDED = {"group": int, "keep": bool, "duplicate_of": int, "score": float, "reason": str}
 

@@ -7,10 +7,10 @@ from samesense.cli.options import add_json_option, add_model_option, chosen_mode
 from samesense.cli.terminal import difference_marks, note, print_json, printable
 from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
+from samesense.io.tables.destination import replacing_file
+from samesense.io.tables.reading import open_text
 from samesense.jobs.diff import MAX_DOCUMENT_CHARACTERS, check_document, compare_documents
 from samesense.jobs.diff.result import diff_lines
-from samesense.tables.destination import replacing_file
-from samesense.tables.reading import open_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -15,10 +15,10 @@ from samesense.evaluation.pictures import check_picture_path, save_picture
 from samesense.evaluation.report import System, check_measurable, is_on_sts_scale, report
 from samesense.evaluation.sts import YEARS, LabelledSet, sts_year
 from samesense.evaluation.user_files import read_labelled_file, read_predictions
+from samesense.io.tables.destination import check_destination, real_path
+from samesense.io.tables.table import TableOptions
 from samesense.models.base import Model
 from samesense.models.trained_pairs import was_trained_on
-from samesense.tables.destination import check_destination, real_path
-from samesense.tables.table import TableOptions
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from samesense.cli.options import add_model_option
 from samesense.cli.table_options import add_output_options, add_table_options, table_options
 from samesense.cli.verdict_options import add_verdict_options
+from samesense.io.tables.cells import cell_text
+from samesense.io.tables.table import Table, TableOptions
 from samesense.jobs.inputs import doubt_about, record_of
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, checked_text
-from samesense.tables.cells import cell_text
-from samesense.tables.table import Table, TableOptions
 
 FORMATS = "CSV, TSV, JSON Lines, xlsx, Parquet or plain lines"
 

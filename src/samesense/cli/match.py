@@ -13,15 +13,15 @@ from samesense.cli.table_options import chosen_output
 from samesense.cli.terminal import note
 from samesense.cli.verdict_options import verdict_options
 from samesense.errors import InputError
+from samesense.io.tables.destination import real_path
+from samesense.io.tables.joining import carried_cells, carried_columns
+from samesense.io.tables.output import AddedColumn, Extended
+from samesense.io.tables.reading import open_table
+from samesense.io.tables.table import Table
+from samesense.io.tables.text_columns import text_column
+from samesense.io.tables.writing import Output
 from samesense.jobs.inputs import checked_min_score
 from samesense.jobs.match import Match, check_top_allowed, match_texts
-from samesense.tables.destination import real_path
-from samesense.tables.joining import carried_cells, carried_columns
-from samesense.tables.output import AddedColumn, Extended
-from samesense.tables.reading import open_table
-from samesense.tables.table import Table
-from samesense.tables.text_columns import text_column
-from samesense.tables.writing import Output
 
 _SIDES = ("left", "right")
 _ADDED = {"row": int, "text": str, "rank": int, "score": float, "margin": float}

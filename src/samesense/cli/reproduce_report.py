@@ -6,8 +6,8 @@ from functools import partial
 
 from samesense.cli.figures import fixed
 from samesense.cli.terminal import note, print_json, print_table
-from samesense.training.papers.outcome import Reproduction
-from samesense.training.papers.tables import PaperTable
+from samesense.papers.common.outcome import Reproduction
+from samesense.papers.common.tables import PaperTable
 
 _NOTE_WIDTH = 100
 

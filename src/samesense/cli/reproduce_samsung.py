@@ -8,7 +8,7 @@ from samesense.cli.options import add_json_option, add_seed_option
 from samesense.cli.reproduce_report import print_reproduction
 from samesense.errors import InputError
 from samesense.extras import require_extra
-from samesense.models.samsung.options import MatrixOptions, OutOfContext
+from samesense.papers.samsung.options import MatrixOptions, OutOfContext
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,10 +46,10 @@ def run(arguments: Namespace) -> int:
         if file and not file.is_file():
             raise InputError(f"{option} takes a file, and {file} isn't one.")
     require_extra("papers", "Reproducing the Samsung system")
-    from samesense.models.papers.vectors import load_vectors
-    from samesense.training.samsung.data import Data
-    from samesense.training.samsung.experiment import Recipe
-    from samesense.training.samsung.reproduction import reproduce
+    from samesense.papers.common.vectors import load_vectors
+    from samesense.papers.samsung.data import Data
+    from samesense.papers.samsung.experiment import Recipe
+    from samesense.papers.samsung.reproduction import reproduce
 
     if arguments.vectors:
         # Likewise for its content. The converted file is cached, so it is parsed only once.

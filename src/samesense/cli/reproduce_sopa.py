@@ -48,8 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     require_extra("papers", "Reproducing SOPA")
-    from samesense.training.sopa.knowledge import Sources
-    from samesense.training.sopa.reproduction import reproduce
+    from samesense.papers.sopa.build_knowledge import Sources
+    from samesense.papers.sopa.reproduction import reproduce
 
     sources = Sources(
         news_corpus=arguments.news_corpus,

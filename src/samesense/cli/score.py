@@ -20,6 +20,8 @@ from samesense.cli.terminal import note
 from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
 from samesense.extras import require_extra
+from samesense.io.tables.destination import is_device
+from samesense.io.tables.reading import open_table
 from samesense.jobs.scoring.checkpoints import Checkpoints, work_folder
 from samesense.jobs.scoring.engine import Engine
 from samesense.jobs.scoring.folders import check_target, score_files, score_folder, tables_in
@@ -27,8 +29,6 @@ from samesense.jobs.scoring.parts import Parts
 from samesense.jobs.scoring.task import NewCells, Task, check_lengths, comparing
 from samesense.models.compute import Compute
 from samesense.models.registry import load
-from samesense.tables.destination import is_device
-from samesense.tables.reading import open_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:

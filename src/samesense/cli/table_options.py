@@ -18,9 +18,9 @@ from typing import BinaryIO, cast
 
 from samesense.cli.terminal import printable
 from samesense.errors import InputError
-from samesense.tables.destination import is_same_file
-from samesense.tables.table import DEFAULT_PREFIX, TableOptions
-from samesense.tables.writing import Output, open_output
+from samesense.io.tables.destination import is_same_file
+from samesense.io.tables.table import DEFAULT_PREFIX, TableOptions
+from samesense.io.tables.writing import Output, open_output
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 

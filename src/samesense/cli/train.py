@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from samesense.adapt import train
 from samesense.cli.figures import fixed, interval
 from samesense.cli.label_options import (
     add_label_options,
@@ -13,7 +14,6 @@ from samesense.cli.label_options import (
 from samesense.cli.options import chosen_model
 from samesense.cli.terminal import print_table, printable
 from samesense.models.long_texts import TOP_SCORE
-from samesense.training.adapting import train
 
 _ENDING = "trained"
 _MEASURES = {

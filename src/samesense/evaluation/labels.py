@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from samesense.errors import InputError, InputTypeError, SamesenseWarning
 from samesense.evaluation.metrics import Floats
+from samesense.io.tables.gold import gold_value, marks_no_gold
 from samesense.models.inputs import Pair, checked_pairs
 from samesense.models.long_texts import TOP_SCORE
 from samesense.progress import log
-from samesense.tables.gold import gold_value, marks_no_gold
 from samesense.text.normalise import is_blank
 
 Label = float | bool | str | None

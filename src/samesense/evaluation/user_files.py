@@ -8,14 +8,14 @@ import numpy as np
 from samesense.errors import InputError
 from samesense.evaluation.metrics import Floats
 from samesense.evaluation.sts import LabelledSet
+from samesense.io.tables.cells import cell_number, cell_text
+from samesense.io.tables.gold import gold_column, gold_percentage, gold_value, marks_no_gold
+from samesense.io.tables.reading import open_table, open_text
+from samesense.io.tables.table import Row, Table, TableOptions
+from samesense.io.tables.text_columns import text_columns
 from samesense.models.inputs import checked_text, pair_warning
 from samesense.models.long_texts import TOP_SCORE
 from samesense.progress import log
-from samesense.tables.cells import cell_number, cell_text
-from samesense.tables.gold import gold_column, gold_percentage, gold_value, marks_no_gold
-from samesense.tables.reading import open_table, open_text
-from samesense.tables.table import Row, Table, TableOptions
-from samesense.tables.text_columns import text_columns
 
 
 def read_labelled_file(

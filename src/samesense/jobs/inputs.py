@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from samesense.errors import InputError, InputTypeError, SamesenseWarning
+from samesense.io.tables.cells import cell_text
 from samesense.models.base import _warn
 from samesense.models.inputs import checked_text
 from samesense.models.long_texts import TOP_SCORE
-from samesense.tables.cells import cell_text
 from samesense.text.language import looks_english
 from samesense.text.normalise import normalise
 

@@ -18,8 +18,8 @@ from samesense.models.long_texts import TOP_SCORE
 from samesense.models.options import VerdictOptions
 from samesense.models.registry import load
 from samesense.models.static.model import StaticVectors
-from samesense.search.neighbours import encoded
-from samesense.search.rare_words import keys_of
+from samesense.retrieve.neighbours import encoded
+from samesense.retrieve.rare_words import keys_of
 from samesense.version import __version__
 
 # For a ranking, the model doesn't read what `fast` puts this far below the last place needed.

@@ -8,8 +8,8 @@ import numpy as np
 
 from samesense.jobs.cutoffs import Cutoffs
 from samesense.models.compute import Compute
-from samesense.search.neighbours import NOTHING, Codes, Cosines, Neighbours, Slots
-from samesense.search.rare_words import Keys, RareWords
+from samesense.retrieve.neighbours import NOTHING, Codes, Cosines, Neighbours, Slots
+from samesense.retrieve.rare_words import Keys, RareWords
 
 NEAREST = 16
 #: With NEAREST neighbours this close, a text is in a crowd of look-alikes, as templates make.

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from samesense.differences.phrases import alias_runs
+from samesense.compare.phrases import alias_runs
 from samesense.jobs.inputs import Record
 from samesense.models.edits import edited
 from samesense.models.inputs import Pair

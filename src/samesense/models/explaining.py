@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from samesense.differences.alignment import Finding
-from samesense.differences.details import covered, find_details
-from samesense.differences.spans import stretches
+from samesense.compare.alignment import Finding
+from samesense.compare.details import covered, find_details
+from samesense.compare.spans import stretches
 from samesense.errors import SamesenseWarning
 from samesense.models.inputs import pair_warning
 from samesense.models.judging import Judge

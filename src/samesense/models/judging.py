@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samesense.differences.alignment import Finding
-from samesense.differences.spans import stretches
+from samesense.compare.alignment import Finding
+from samesense.compare.spans import stretches
 from samesense.models.edits import Edit, edited
 from samesense.models.inputs import Pair
 from samesense.models.long_texts import TOP_SCORE, fits_one_pass

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from samesense.search.sentence_pairing import Pairing, ScorePairs, joined, pair_sentences
+from samesense.retrieve.sentence_pairing import Pairing, ScorePairs, joined, pair_sentences
 from samesense.text.normalise import normalise
 from samesense.text.sentences import MAX_SENTENCE_CHARACTERS, sentence_spans
 

@@ -7,7 +7,7 @@ from samesense.models.judging import Judge, Judged
 from samesense.models.long_texts import combined_score, fits_one_pass
 from samesense.models.passages import Passage, chosen_pairings, passages_of, run_of, whole
 from samesense.results import DETAIL, Verdict
-from samesense.search.sentence_pairing import pair_sentences
+from samesense.retrieve.sentence_pairing import pair_sentences
 
 # Among sentences that are the same on average, one may reach only this share of the threshold.
 _LENIENCE = 0.4

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from samesense.lexicon.lazy import lazy
 from samesense.results import Span
-from samesense.search.sentence_pairing import Pairing
+from samesense.retrieve.sentence_pairing import Pairing
 from samesense.text.analysis import analysed
 from samesense.text.normalise import normalise, source_spans
 from samesense.text.sentences import sentence_spans

@@ -12,12 +12,13 @@ import numpy as np
 
 from samesense.errors import InputTypeError, ModelError, SamesenseError
 from samesense.extras import require_extra
-from samesense.models import adapted, neural, samsung, sopa, static
+from samesense.models import adapted, neural, static
 from samesense.models.base import Model
 from samesense.models.compute import Compute
 from samesense.models.entry import Entry
 from samesense.models.manifest import MANIFEST, damaged
 from samesense.models.saved import SavedModel
+from samesense.papers import samsung, sopa
 from samesense.resources.locations import home
 
 FAMILIES = (neural.FAMILY, static.FAMILY, samsung.FAMILY, sopa.FAMILY, adapted.FAMILY)

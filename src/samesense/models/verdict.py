@@ -1,7 +1,7 @@
 """Reaching a verdict from a pair's findings and the model's own judgements.
 
 Four small logistic models do it. Their weights are in a model's manifest under "verdict", and
-`python -m samesense.training.verdict` fits them. A model without its own gets plain_verdict.json.
+`python -m recipes.verdict` fits them. A model without its own gets plain_verdict.json.
 """
 
 import json
@@ -12,12 +12,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from samesense.differences import find_conflicts
-from samesense.differences.aligner import align
-from samesense.differences.alignment import Alignment, Finding
-from samesense.differences.likeliest import likeliest_conflict
-from samesense.differences.phrases import Aliases
-from samesense.differences.signals import signals_of
+from samesense.compare import find_conflicts
+from samesense.compare.aligner import align
+from samesense.compare.alignment import Alignment, Finding
+from samesense.compare.likeliest import likeliest_conflict
+from samesense.compare.phrases import Aliases
+from samesense.compare.signals import signals_of
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.reading import Reading
 from samesense.results import DETAIL, Verdict

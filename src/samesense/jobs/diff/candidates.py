@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from samesense.jobs.diff.links import Links, Runs
 from samesense.jobs.screen import fast_model
-from samesense.search.sentence_pairing import SharedWords, stems_of
+from samesense.retrieve.sentence_pairing import SharedWords, stems_of
 
 _NEAREST = 3
 _LEAST_COSINE = 0.35

@@ -13,7 +13,7 @@ from samesense.models.inputs import Pair, pair_warning
 from samesense.models.long_texts import TOP_SCORE, fits_one_pass
 from samesense.models.options import VerdictOptions
 from samesense.results import Explanation
-from samesense.search.sentence_pairing import MOST_MERGED, joined, stems_of
+from samesense.retrieve.sentence_pairing import MOST_MERGED, joined, stems_of
 
 # A pair's fit is its score over 5, plus its share of common words, plus this for each neighbouring
 # link that it has on both sides. Words count since a contradiction scores low but shares most.

@@ -9,12 +9,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from samesense.atomic import atomic_file, scratch_folder
+from samesense.io.tables.cells import Cell
+from samesense.io.tables.destination import real_path, unwritable
 from samesense.jobs.scoring.task import NewCells, Task
 from samesense.models.base import Model
 from samesense.models.inputs import Pair
 from samesense.progress import log
-from samesense.tables.cells import Cell
-from samesense.tables.destination import real_path, unwritable
 from samesense.version import __version__
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from samesense import progress
 from samesense.errors import InputError
+from samesense.io.tables.destination import real_path
+from samesense.io.tables.writing import TABLE_SUFFIXES
 from samesense.jobs.scoring.engine import Engine
 from samesense.jobs.scoring.parts import Parts, Survey
 from samesense.progress import log
-from samesense.tables.destination import real_path
-from samesense.tables.writing import TABLE_SUFFIXES
 
 # Hidden files, and the markers and locks of Spark and Excel.
 _NOT_DATA = (".", "_", "~$")

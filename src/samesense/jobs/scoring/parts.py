@@ -9,14 +9,14 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 
 from samesense.errors import InputError
+from samesense.io.tables.cells import Cell
+from samesense.io.tables.reading import open_table
+from samesense.io.tables.table import Table
+from samesense.io.tables.writing import open_output
 from samesense.jobs.scoring.checkpoints import Checkpoints
 from samesense.jobs.scoring.task import Columns, Task, check_lengths, comparing, paired_batches
 from samesense.models.inputs import Pair
 from samesense.progress import log
-from samesense.tables.cells import Cell
-from samesense.tables.reading import open_table
-from samesense.tables.table import Table
-from samesense.tables.writing import open_output
 
 
 @dataclass(frozen=True)

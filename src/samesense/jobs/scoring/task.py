@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from samesense.io.tables.cells import Cell, cell_text
+from samesense.io.tables.output import AddedColumn, Extended
+from samesense.io.tables.table import Row, Table, TableOptions, batches
+from samesense.io.tables.text_columns import text_columns
+from samesense.io.tables.writing import Output, check_names_are_free
 from samesense.models.base import Model
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, Pair, checked_text, pair_warning
 from samesense.models.options import VerdictOptions
 from samesense.progress import Advance
 from samesense.results import DETAIL, Explanation
-from samesense.tables.cells import Cell, cell_text
-from samesense.tables.output import AddedColumn, Extended
-from samesense.tables.table import Row, Table, TableOptions, batches
-from samesense.tables.text_columns import text_columns
-from samesense.tables.writing import Output, check_names_are_free
 
 BATCH_ROWS, _BATCH_CHARACTERS = 512, 1_000_000
 # Scores are repeatable to this many places.

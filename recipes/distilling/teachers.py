@@ -1,0 +1,116 @@
+"""Other models' opinions of pairs that have no graded label."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+
+from samesense.adapt.encoder.onnx_export import quantised, traced
+from samesense.models.inputs import Pair
+from samesense.models.neural.runtime import open_session
+from samesense.models.registry import load
+from samesense.progress import task
+
+Ask = Callable[[Sequence[Pair]], Sequence[float]]
+
+CROSS_ENCODER = "cross-encoder/stsb-roberta-base"
+BI_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+ALIGNER = "aligner-corrected"
+
+# Near the least-squares fit to annotators' scores in domains that none of the three trained on.
+_BLEND = {CROSS_ENCODER: 0.6, ALIGNER: 0.25, BI_ENCODER: 0.9}
+_ASKED_AT_ONCE, _EMBEDDED_AT_ONCE = 512, 32
+
+
+@dataclass(frozen=True)
+class Teachers:
+    #: Every answer is appended to this file, so a rerun resumes.
+    cache: Path
+
+    def cross_encoder(self, pairs: Sequence[Pair]) -> list[float]:
+        return self.ask(CROSS_ENCODER, pairs)
+
+    def ensemble(self, pairs: Sequence[Pair]) -> list[float]:
+        """Unlike models err on unlike pairs, so their blend beats the best of them."""
+        shares = [weight * np.array(self.ask(name, pairs)) for name, weight in _BLEND.items()]
+        return [float(score) for score in np.sum(shares, axis=0).clip(0, 5)]
+
+    def ask(self, name: str, pairs: Sequence[Pair]) -> list[float]:
+        text = self.cache.read_text(encoding="ascii") if self.cache.exists() else ""
+        # What follows the last line break was cut short.
+        whole = text[: text.rfind("\n") + 1]
+        known = {key: float(score) for key, score in map(str.split, whole.splitlines())}
+        key = {p: hashlib.sha256(ascii((name, p)).encode()).hexdigest()[:20] for p in pairs}
+        if missing := [pair for pair in key if key[pair] not in known]:
+            teacher = _LOADERS[name](name)
+            with (
+                self.cache.open("a", encoding="ascii", newline="", buffering=1) as stream,
+                task(f"Asking {name}", len(missing), "pairs") as advance,
+            ):
+                stream.truncate(len(whole))
+                for start in range(0, len(missing), _ASKED_AT_ONCE):
+                    some = missing[start : start + _ASKED_AT_ONCE]
+                    for pair, answer in zip(some, teacher(some), strict=True):
+                        known[key[pair]] = round(float(answer), 3)
+                        stream.write(f"{key[pair]} {known[key[pair]]}\n")
+                    advance(len(some))
+        return [known[key[pair]] for pair in pairs]
+
+
+class _Logits(torch.nn.Module):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.model = AutoModelForSequenceClassification.from_pretrained(
+            name, attn_implementation="eager"
+        )
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        logits: torch.Tensor = self.model(input_ids=ids).logits
+        return logits
+
+
+def _cross_encoder(name: str) -> Ask:
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    example = {"ids": tokenizer("One text.", "Another.", return_tensors="pt")["input_ids"]}
+    graph = traced(_Logits(name), example, ["logits"], {"ids": ["pairs", "tokens"]})
+    session = open_session(quantised(graph))
+
+    def score(a: str, b: str) -> float:
+        ids = tokenizer(a, b, return_tensors="np")["input_ids"]
+        return float(5 / (1 + np.exp(-session.run(None, {"ids": ids})[0].item())))
+
+    return lambda pairs: [score(a, b) for a, b in pairs]
+
+
+def _bi_encoder(name: str) -> Ask:
+    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+
+    @torch.inference_mode()
+    def cosines(pairs: Sequence[Pair]) -> list[float]:
+        texts = sorted({text for pair in pairs for text in pair}, key=len)
+        vectors: dict[str, torch.Tensor] = {}
+        for start in range(0, len(texts), _EMBEDDED_AT_ONCE):
+            some = texts[start : start + _EMBEDDED_AT_ONCE]
+            inputs = tokenizer(some, padding=True, return_tensors="pt")
+            sums = (model(**inputs)[0] * inputs["attention_mask"][..., None]).sum(1)
+            vectors |= dict(zip(some, sums, strict=True))
+        return [float(torch.cosine_similarity(vectors[a], vectors[b], dim=0)) for a, b in pairs]
+
+    return cosines
+
+
+def _ours(name: str) -> Ask:
+    model = load(name)
+    return lambda pairs: model._score_batch(pairs).tolist()
+
+
+_LOADERS = {
+    CROSS_ENCODER: _cross_encoder,
+    BI_ENCODER: _bi_encoder,
+    ALIGNER: _ours,
+}
+NAMES = tuple(_LOADERS)

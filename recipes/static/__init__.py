@@ -1,0 +1,1 @@
+"""Training the fast model: `python -m recipes.static FOLDER`."""

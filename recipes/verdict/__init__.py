@@ -1,0 +1,1 @@
+"""Fitting the verdict: `python -m recipes.verdict`."""

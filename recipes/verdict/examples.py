@@ -1,0 +1,124 @@
+"""The pairs that the verdict is fitted on. The encoder has trained on none of them."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from recipes import splits
+from recipes.sources import SourcePair, records
+from samesense.models.long_texts import fits_one_pass
+from samesense.results import CONFLICT_KINDS
+from samesense.text.normalise import normalise
+
+_CASES = Path(__file__).parents[2] / "benchmarks" / "verdicts"
+#: These are in a checkout only.
+OPEN_CASES = [_CASES / "open.tsv", _CASES / "probes.tsv"]
+
+# What each label says to each head.
+_TARGETS: dict[str, dict[str, int]] = {
+    "same": {"same": 1, "conflict": 0, "unrelated": 0, "contains": 1},
+    "conflict": {"same": 0, "conflict": 1, "unrelated": 0, "contains": 0},
+    "related": {"same": 0, "conflict": 0, "unrelated": 0},
+    "unrelated": {"same": 0, "conflict": 0, "unrelated": 1, "contains": 0},
+    "different": {"same": 0, "conflict": 1, "unrelated": 0, "contains": 0},
+    "entailment": {"conflict": 0, "unrelated": 0, "contains": 1},
+    "neutral": {"same": 0, "conflict": 0, "contains": 0},
+    "nearly": {"conflict": 0, "unrelated": 0},
+    "partly": {"same": 0, "unrelated": 0},
+    "barely": {"same": 0, "contains": 0},
+}
+# Short pairs like those that users bring count for most. The others are there for breadth.
+_WEIGHTS = {
+    "rewordings": 1.0,
+    "cases": 2.0,
+    "sts15": 0.7,
+    "paws": 0.3,
+    "cannot": 0.2,
+    "inference": 0.2,
+    "neighbours": 1.0,
+}
+# A table or a cache holds far more near misses and chance neighbours than paraphrases.
+_FALSE_SAME_COSTS = {"paws": 5.0, "cannot": 5.0, "inference": 4.0, "neighbours": 4.0}
+#: In a file of cases, this expects any verdict but "same".
+NOT_SAME = "not same"
+_MOST_PAIRS = {"cannot": 300, "inference": 900}
+_UNRELATED_PAIRS = 150
+
+
+@dataclass(frozen=True)
+class Example:
+    family: str
+    a: str
+    b: str
+    label: str
+
+    @property
+    def targets(self) -> dict[str, int]:
+        return _TARGETS[self.label]
+
+    @property
+    def weight(self) -> float:
+        # Few STS pairs are rated the same, and they alone show which details people find trivial.
+        return _WEIGHTS[self.family] * (2 if (self.family, self.label) == ("sts15", "same") else 1)
+
+    @property
+    def false_same_cost(self) -> float:
+        return 1.0 if self.label == "same" else _FALSE_SAME_COSTS.get(self.family, 1.0)
+
+
+def read_cases(path: Path) -> list[tuple[str, str, str]]:
+    """(expect, a, b), where `expect` is a verdict, or the kinds that fit a conflict, as "a/b"."""
+    return [(row["expect"], row["a"], row["b"]) for row in records(path, quoted=False)]
+
+
+def fitting_examples(case_files: list[Path]) -> list[Example]:
+    rng = random.Random(0)
+    labelled = [*_development(rng)]
+    for expect, a, b in (case for path in case_files for case in read_cases(path)):
+        is_conflict = expect.partition("/")[0] in CONFLICT_KINDS
+        label = "partly" if expect == NOT_SAME else "conflict" if is_conflict else expect
+        labelled.append(("cases", a, b, label))
+    examples = (
+        Example(family, normalise(a), normalise(b), label) for family, a, b, label in labelled
+    )
+    return [each for each in examples if each.a != each.b and fits_one_pass(each.a, each.b)]
+
+
+def _development(rng: random.Random) -> Iterator[tuple[str, str, str, str]]:
+    for family in ("rewordings", "sts15", "paws", "cannot", "inference"):
+        pairs = [pair for pair in splits.pairs("development", family) if _label(pair)]
+        for pair in rng.sample(pairs, min(len(pairs), _MOST_PAIRS.get(family, len(pairs)))):
+            yield family, pair.a, pair.b, _label(pair)
+    texts = splits.pairs("development", "rewordings")
+    yield from _freely_worded_others(texts)
+    for x, y in (rng.sample(texts, 2) for _ in range(_UNRELATED_PAIRS)):
+        if abs(x.row - y.row) > 60 or x.source != y.source:  # Neighbouring rows share a topic.
+            yield "rewordings", x.a, y.b, "unrelated"
+
+
+def _freely_worded_others(pairs: list[SourcePair]) -> Iterator[tuple[str, str, str, str]]:
+    """Pairs that share a topic and few words without being the same.
+
+    Were every such pair a paraphrase, the verdict would learn that new wording means "same".
+    """
+    free = {(pair.source, pair.row): pair.b for pair in pairs if pair.label == "same"}
+    others = {(p.source, p.row, p.label): p.b for p in pairs if p.label != "same"}
+    for (source, row, label), text in others.items():
+        if (source, row) in free:
+            yield (
+                "rewordings",
+                free[source, row],
+                text,
+                "related" if label == "related" else "partly",
+            )
+
+
+def _label(pair: SourcePair) -> str:
+    if pair.gold is not None:
+        bands = ((4.6, "same"), (3.5, "nearly"), (1.5, "partly"), (0.5, "barely"), (0, "unrelated"))
+        return next(label for least, label in bands if pair.gold >= least)
+    if pair.label == "contradiction":
+        # In SNLI, any other scene counts as a contradiction.
+        return "" if pair.source.startswith("inference/snli") else "conflict"
+    return pair.label

@@ -1,0 +1,1 @@
+"""The joint encoder in PyTorch: fine-tuning it, and exporting it to ONNX."""

@@ -1,0 +1,153 @@
+"""Fitting each of the paper's scorers to some rows of the pair table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from samesense.evaluation.metrics import pearson_by_set
+from samesense.models.long_texts import TOP_SCORE
+from samesense.papers import samsung
+from samesense.papers.common.checkpoints import Checkpoints, digest
+from samesense.papers.samsung import regressions, runs
+from samesense.papers.samsung.bigru import BiGru
+from samesense.papers.samsung.pair_table import PairTable, Rows, Variant
+from samesense.papers.samsung.regressions import Scores, linear_scores
+from samesense.papers.samsung.svr import fit_svr
+from samesense.papers.samsung.train_bigru import GruSettings, SentencePair, train_bigru
+from samesense.papers.samsung.word_space import Arrays
+
+AE, EN1, EN2 = "samsung-ae", "samsung-en1", "samsung-en2"
+# Section 2.3: the members learn from this share, and the ensemble from the rest.
+_MEMBERS_SHARE = 0.75
+# The larger a feature's values, the less its weight is penalised.
+_BAG_SCALE = 2.5
+
+
+@dataclass(frozen=True)
+class Fitted:
+    kind: str
+    # What fitting adds to a saved model, by file name.
+    files: Mapping[str, Arrays]
+    raw_scores: Callable[[Rows], Scores]
+
+    def scores(self, rows: Rows) -> Scores:
+        """What the saved model would give."""
+        return np.where(rows.identical, TOP_SCORE, self.raw_scores(rows))
+
+    def pearsons(self, rows: Rows) -> list[float]:
+        """For each set, then their weighted mean."""
+        scores = self.scores(rows)
+        by_set = [scores[rows.sets == name] for name in rows.set_names]
+        return pearson_by_set(np.concatenate(by_set), rows.gold_by_set)
+
+
+@dataclass(frozen=True)
+class Fitter:
+    table: PairTable
+    # The matrix of the final autoencoder model.
+    variant: Variant
+    gru: GruSettings
+    checkpoints: Checkpoints
+
+    def aligner(self) -> Fitted:
+        return Fitted(samsung.ALIGNER, {}, lambda r: TOP_SCORE * self.table.column("aligner", r))
+
+    def modified_aligner(self) -> Fitted:
+        return Fitted(samsung.MODIFIED, {}, lambda r: TOP_SCORE * self.table.column("modified", r))
+
+    def corrected_aligner(self, training: Rows) -> Fitted:
+        features, bags = self.table.column("corrected", training), self.table.bags(training)
+        svr = dict(fit_svr(training, features, bags * _BAG_SCALE))
+        svr["other_weights"] = svr["other_weights"] * _BAG_SCALE
+
+        def scores(rows: Rows) -> Scores:
+            term = regressions.bag_term(svr, self.table.bags(rows))
+            return linear_scores(svr, self.table.column("corrected", rows), term)
+
+        return Fitted(samsung.CORRECTED, {runs.CORRECTED_FILE: svr}, scores)
+
+    def autoencoder(
+        self, training: Rows, variant: Variant | None = None, *, extras: bool = True
+    ) -> Fitted:
+        """Without `extras`, the regression sees the pooled matrix alone, as in Table 1."""
+        name = (variant or self.variant).name
+
+        def features(rows: Rows) -> Scores:
+            return self.table.column(f"extras {name}", rows)[:, : None if extras else 0]
+
+        pooled = self.table.column(f"pooled {name}", training)
+        # Equation 9's μ and σ come from all training cells: each matrix's own would erase distance.
+        svr: Arrays = {"mean": np.array(pooled.mean()), "deviation": np.array(pooled.std())}
+        svr = {
+            **svr,
+            **fit_svr(training, features(training), regressions.cell_features(svr, pooled)),
+        }
+
+        def scores(rows: Rows) -> Scores:
+            term = regressions.matrix_term(svr, self.table.column(f"pooled {name}", rows))
+            return linear_scores(svr, features(rows), term)
+
+        return Fitted(samsung.AUTOENCODER, {runs.AUTOENCODER_FILE: svr}, scores)
+
+    def bigru(self, training: Rows) -> Fitted:
+        stage = f"bigru {digest(training.gold.tolist())}"
+        kept = self.checkpoints.depending_on(gru=asdict(self.gru), pairs=training.places.tolist())
+        weights = kept.arrays(
+            stage,
+            lambda: train_bigru(
+                self._sentences(training), training.gold, self.gru, kept.seed(stage)
+            ),
+        )
+        network = BiGru(weights)
+
+        def scores(rows: Rows) -> Scores:
+            return kept.array(
+                f"{stage} on {digest(rows.places.tolist())}",
+                lambda: np.array(
+                    [network.score(a.vectors, b.vectors) for a, b in self._sentences(rows)]
+                ),
+            )
+
+        return Fitted(samsung.BIGRU, {runs.BIGRU_FILE: weights}, scores)
+
+    def ensemble(self, training: Rows) -> Fitted:
+        first, rest = self.stacking_split(training)
+        members = [
+            self.modified_aligner(),
+            self.bigru(first),
+            self.autoencoder(first),
+            self.corrected_aligner(first),
+        ]
+
+        def features(rows: Rows) -> Scores:
+            return np.column_stack([member.raw_scores(rows) for member in members])
+
+        # Members that learn words look better on their training domains than they are on others.
+        # A penalty that grows with the data keeps their weights close to each other.
+        svr = fit_svr(rest, features(rest), np.empty((len(rest), 0)), cost=1 / len(rest))
+        files = {name: arrays for member in members for name, arrays in member.files.items()}
+        files[runs.ENSEMBLE_FILE] = svr
+        return Fitted(samsung.ENSEMBLE, files, lambda rows: linear_scores(svr, features(rows)))
+
+    def stacking_split(self, rows: Rows) -> tuple[Rows, Rows]:
+        """Rows that share a sentence stay together, or the ensemble would reward remembering."""
+        groups = self.table.groups(rows)
+        ranks = np.random.default_rng(self.checkpoints.seed("split")).permutation(groups.max() + 1)
+        order, cut = np.argsort(ranks[groups], kind="stable"), int(_MEMBERS_SHARE * len(rows))
+        return rows[order[:cut]], rows[order[cut:]]
+
+    def _sentences(self, rows: Rows) -> list[SentencePair]:
+        return [(c.a, c.b) for c in map(self.table.comparisons.__getitem__, rows.places)]
+
+
+def fit_all(fit: Fitter, training: Rows) -> dict[str, Fitted]:
+    """Every scorer but EN2, under the name that it loads by."""
+    return {
+        "aligner": fit.aligner(),
+        "aligner-modified": fit.modified_aligner(),
+        "aligner-corrected": fit.corrected_aligner(training),
+        "bigru": fit.bigru(training),
+        AE: fit.autoencoder(training),
+        EN1: fit.ensemble(training),
+    }

@@ -1,1 +1,0 @@
-"""What both reproductions use: checkpoints, cached parses, corpora, training sets and tables."""

@@ -1,1 +1,0 @@
-"""Training the Samsung 2016 system, and reproducing its tables."""

@@ -1,1 +1,0 @@
-"""Training the SOPA models, and reproducing their paper."""

@@ -1,1 +1,0 @@
-"""Training the fast model: `python -m samesense.training.static FOLDER`."""

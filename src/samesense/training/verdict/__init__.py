@@ -1,1 +1,0 @@
-"""Fitting the verdict: `python -m samesense.training.verdict`."""
