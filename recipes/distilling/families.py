@@ -23,7 +23,7 @@ LABELS = {
 }
 
 _FOLDER = Path(__file__).parents[1] / "data"
-# One ladder in this many is kept for development.
+# One family in this many is kept for development.
 _DEVELOPMENT_STEP = 30
 
 
@@ -44,12 +44,12 @@ class Family:
 
 
 def families(*, development: bool = False) -> list[Family]:
-    """Ladders have nine members. Rewordings have five, and are part of the frozen splits."""
-    ladders = [f for f in _read("ladders") if (f.row % _DEVELOPMENT_STEP == 0) == development]
+    """Graded families have nine members. Rewordings have five, and are in the frozen splits."""
+    written = [f for f in _read("graded") if (f.row % _DEVELOPMENT_STEP == 0) == development]
     if development:
-        return ladders
+        return written
     in_training = {(pair.source, pair.row) for pair in splits.pairs("train", "rewordings")}
-    return ladders + [f for f in _read("rewordings") if (f.source, f.row) in in_training]
+    return written + [f for f in _read("rewordings") if (f.source, f.row) in in_training]
 
 
 def _read(folder: str) -> Iterator[Family]:

@@ -4,7 +4,6 @@ They are clumsy and often untrue, which does no harm: only their likeness is tau
 words and turns of phrase that the other training texts lack.
 """
 
-import inspect
 import json
 import re
 from collections.abc import Sequence
@@ -21,6 +20,7 @@ from samesense.progress import task
 from samesense.text.normalise import normalise
 
 LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M"
+_REVISION = "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
 
 _LISTS_AT_ONCE, _TOKENS, _LIKELIEST = 128, 56, 60
 _FEWEST_WORDS, _MOST_WORDS = 4, 24
@@ -53,11 +53,15 @@ def whole_items(written: str) -> list[str]:
 
 @cache
 def _language_model() -> tuple[Any, Any]:
-    tokenizer = AutoTokenizer.from_pretrained(LANGUAGE_MODEL, padding_side="left")
+    tokenizer = AutoTokenizer.from_pretrained(
+        LANGUAGE_MODEL, revision=_REVISION, padding_side="left"
+    )
     tokenizer.pad_token = tokenizer.eos_token
     with reduced_precision():
         precision = torch.bfloat16 if torch.is_autocast_enabled(device().type) else torch.float32
-    model: Any = AutoModelForCausalLM.from_pretrained(LANGUAGE_MODEL, dtype=precision)
+    model: Any = AutoModelForCausalLM.from_pretrained(
+        LANGUAGE_MODEL, revision=_REVISION, dtype=precision
+    )
     return tokenizer, model.to(device())
 
 
@@ -71,12 +75,12 @@ def _sampled(prompts: Sequence[str], seed: int) -> list[str]:
     endings = torch.tensor([*ending, tokenizer.eos_token_id], device=device())
     inputs = tokenizer(list(prompts), return_tensors="pt", padding=True).to(device())
     ids, mask, written = inputs["input_ids"], inputs["attention_mask"], []
-    # Transformers 5 renamed this argument.
-    renamed = "cache" in inspect.signature(model.forward).parameters
-    past = {"cache" if renamed else "past_key_values": DynamicCache()}
+    past = DynamicCache()
     for _ in range(_TOKENS):
         positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -ids.shape[1] :]
-        output = model(ids, attention_mask=mask, position_ids=positions, logits_to_keep=1, **past)
+        output = model(
+            ids, attention_mask=mask, position_ids=positions, logits_to_keep=1, cache=past
+        )
         likeliest = output.logits[:, -1].float().topk(_LIKELIEST)
         drawn = likeliest.indices.gather(1, likeliest.values.softmax(-1).multinomial(1))
         # Left alone, the model soon ends the list and wanders into prose.

@@ -15,7 +15,7 @@ from recipes.distilling.mining import close_pairs, is_short, unsure
 from recipes.sources import SourcePair
 from samesense.models.inputs import Pair
 
-# For each kind of ladder and heading of a list, the rungs that start one.
+# For each kind of family and heading of a list, the levels that start one.
 _STARTS = {
     ("questions", "Related questions"): ("original", "details", "topic", "lookalike"),
     ("questions", "Other ways to ask the same question"): ("free",),
@@ -61,13 +61,13 @@ def spliced(pair: Pair, rng: random.Random) -> Pair | None:
     return (rng.choice(pair), " ".join(rng.choice(mixes))) if mixes else None
 
 
-def sampled_lists(ladders: Sequence[Family], work: Path) -> dict[str, list[list[str]]]:
-    """For each kind of ladder, lists that start with one of its texts."""
+def sampled_lists(written: Sequence[Family], work: Path) -> dict[str, list[list[str]]]:
+    """For each kind of family, lists that start with one of its texts."""
     lists: dict[str, list[list[str]]] = {}
-    for (kind, heading), rungs in _STARTS.items():
-        own = [ladder for ladder in ladders if ladder.source == f"ladders/{kind}"]
+    for (kind, heading), levels in _STARTS.items():
+        own = [family for family in written if family.source == f"graded/{kind}"]
         # Those of like length share a batch, to waste little on padding.
-        starts = sorted((ladder.members[rung] for ladder in own for rung in rungs), key=len)
+        starts = sorted((family.members[level] for family in own for level in levels), key=len)
         for start, rest in zip(starts, continued(heading, starts, work), strict=True):
             lists.setdefault(kind, []).append(list(dict.fromkeys([start, *rest])))
     return lists

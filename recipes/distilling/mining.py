@@ -22,7 +22,7 @@ from samesense.models.registry import load
 from samesense.models.static.model import StaticVectors
 from samesense.text.normalise import sentence_key
 
-_PAIRS_PER_LADDER = {"ladders/questions": 10, "ladders/answers": 6, "ladders/prose": 5}
+_PAIRS_PER_FAMILY = {"graded/questions": 10, "graded/answers": 6, "graded/prose": 5}
 _INFERENCE_PAIRS = {"inference/mnli": 5500, "inference/nli-semi": 3500, "inference/nli-new": 3000}
 _SIBLING_HYPOTHESES = 4500
 _NEIGHBOURS = {"questions": 6000, "answers": 3000, "sts": 13000, "mnli": 3500}
@@ -50,15 +50,15 @@ def mined_pairs(rng: random.Random) -> list[SourcePair]:
         for pair in splits.pairs("train")
         if not pair.source.startswith(splits.NEVER_TRAINED) and is_short(pair.a, pair.b)
     ]
-    ladders = [family for family in families() if family.source in _PAIRS_PER_LADDER]
+    written = [family for family in families() if family.source in _PAIRS_PER_FAMILY]
     sts = [(pair.a, pair.b) for pair in train if pair.family.startswith("sts")]
     mnli = [(pair.a, pair.b) for pair in train if pair.source.startswith("inference/mnli")]
     pools: dict[str, Sequence[Sequence[str]]] = {"sts": sts, "mnli": mnli}
     for name in ("questions", "answers"):
-        pools[name] = [list(f.members.values()) for f in ladders if f.source.endswith(name)]
+        pools[name] = [list(f.members.values()) for f in written if f.source.endswith(name)]
 
     made = {
-        "rungs": [pair for ladder in ladders for pair in _rungs(ladder, rng)],
+        "levels": [pair for family in written for pair in _levels(family, rng)],
         "siblings": rng.sample(list(_siblings(train)), _SIBLING_HYPOTHESES),
         "shortened": [_shortened(pair, rng) for pair in rng.sample(sts, _SHORTENED)],
         **{
@@ -81,10 +81,10 @@ def is_short(a: str, b: str) -> bool:
     return len(a) + len(b) <= _MAX_CHARACTERS
 
 
-def _rungs(ladder: Family, rng: random.Random) -> list[Pair]:
-    """The teacher misses conflicts, so it isn't asked about that rung."""
-    texts = [text for rung, text in ladder.members.items() if rung != "conflict"]
-    return rng.sample(list(combinations(texts, 2)), _PAIRS_PER_LADDER[ladder.source])
+def _levels(family: Family, rng: random.Random) -> list[Pair]:
+    """The teacher misses conflicts, so it isn't asked about that level."""
+    texts = [text for level, text in family.members.items() if level != "conflict"]
+    return rng.sample(list(combinations(texts, 2)), _PAIRS_PER_FAMILY[family.source])
 
 
 def _siblings(train: Sequence[SourcePair]) -> Iterator[Pair]:

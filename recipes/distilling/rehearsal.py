@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from recipes.distilling.examples import Example
 
 #: The most examples with each prefix that are seen again. The first prefix that fits counts.
-AMONG_LADDERS = {
+AMONG_GRADED = {
     "sts": 9000,
     "paws": 1800,
     "generated/roles": 1400,
@@ -25,7 +25,7 @@ AMONG_MINED = {
     "rewordings": 2666,
     "inference": 2000,
     "cannot": 1333,
-    "ladders": 10_666,
+    "graded": 10_666,
 }
 
 

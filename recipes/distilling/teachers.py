@@ -20,6 +20,10 @@ Ask = Callable[[Sequence[Pair]], Sequence[float]]
 CROSS_ENCODER = "cross-encoder/stsb-roberta-base"
 BI_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ALIGNER = "aligner-corrected"
+_REVISIONS = {
+    CROSS_ENCODER: "d576534b67143e2c70ee9966d7fdbf5835728d13",
+    BI_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
 
 # Near the least-squares fit to annotators' scores in domains that none of the three trained on.
 _BLEND = {CROSS_ENCODER: 0.6, ALIGNER: 0.25, BI_ENCODER: 0.9}
@@ -65,7 +69,7 @@ class _Logits(torch.nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.model = AutoModelForSequenceClassification.from_pretrained(
-            name, attn_implementation="eager"
+            name, revision=_REVISIONS[name], attn_implementation="eager"
         )
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
@@ -74,7 +78,7 @@ class _Logits(torch.nn.Module):
 
 
 def _cross_encoder(name: str) -> Ask:
-    tokenizer = AutoTokenizer.from_pretrained(name)
+    tokenizer = AutoTokenizer.from_pretrained(name, revision=_REVISIONS[name])
     example = {"ids": tokenizer("One text.", "Another.", return_tensors="pt")["input_ids"]}
     graph = traced(_Logits(name), example, ["logits"], {"ids": ["pairs", "tokens"]})
     session = open_session(quantised(graph))
@@ -87,7 +91,8 @@ def _cross_encoder(name: str) -> Ask:
 
 
 def _bi_encoder(name: str) -> Ask:
-    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    tokenizer = AutoTokenizer.from_pretrained(name, revision=_REVISIONS[name])
+    model = AutoModel.from_pretrained(name, revision=_REVISIONS[name])
 
     @torch.inference_mode()
     def cosines(pairs: Sequence[Pair]) -> list[float]:

@@ -12,6 +12,7 @@ from samesense.adapt.encoder.network import BLOCKED, JointNetwork
 from samesense.models.neural import layout
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+BASE_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 # Attention across texts starts faint, so that training starts from the base model's cosine.
 FAINT = -2.5
@@ -25,11 +26,11 @@ _PARTS = {
 
 
 def load_base() -> tuple[Any, Tokenizer]:
-    tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL).backend_tokenizer
+    tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL, revision=BASE_REVISION).backend_tokenizer
     # The base model's tokenizer is set to cut and pad every text to 128 tokens.
     tokenizer.no_truncation()
     tokenizer.no_padding()
-    return AutoModel.from_pretrained(BASE_MODEL), tokenizer
+    return AutoModel.from_pretrained(BASE_MODEL, revision=BASE_REVISION), tokenizer
 
 
 def network_from(

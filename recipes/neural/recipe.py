@@ -12,10 +12,10 @@ from tokenizers import Tokenizer
 
 from recipes.distilling.contrasts import contrast_examples
 from recipes.distilling.examples import Example, lessons_of, training_examples
-from recipes.distilling.ladder_examples import ladder_examples, retaught
+from recipes.distilling.graded_examples import graded_examples, retaught
 from recipes.distilling.look_alike_mining import look_alike_examples
 from recipes.distilling.mining import mined_examples
-from recipes.distilling.rehearsal import AMONG_LADDERS, AMONG_MINED, rehearsed
+from recipes.distilling.rehearsal import AMONG_GRADED, AMONG_MINED, rehearsed
 from recipes.distilling.swaps import swap_examples
 from recipes.distilling.teachers import NAMES, Teachers
 from recipes.neural.base_model import BASE_MODEL, load_base, network_from
@@ -64,16 +64,16 @@ def train_default(work: Path) -> SavedModel:
     network = averaged(stages((broad, replace(_EARLY, epochs=2)), *((d, _EARLY) for d in drills)))
 
     earlier = retaught([*broad, *drills[0], *drills[1]], teachers.ensemble)
-    ladders = ladder_examples(teachers.ensemble)
-    graded = ladders + rehearsed(earlier, AMONG_LADDERS)
+    written = graded_examples(teachers.ensemble)
+    graded = written + rehearsed(earlier, AMONG_GRADED)
     _narrow(network, tokenizer, graded)
     network = averaged([deepcopy(network), *stages((graded, _LATE))])
 
     mined = look_alike_examples(teachers.cross_encoder, work)
-    mined += mined_examples(teachers.cross_encoder) + rehearsed(earlier + ladders, AMONG_MINED)
+    mined += mined_examples(teachers.cross_encoder) + rehearsed(earlier + written, AMONG_MINED)
     mined += swap_examples(seed=0) + swap_examples(seed=1)[::2]
     stages((mined, _DISTILLING))
-    return with_its_record(exported(network, tokenizer), [*earlier, *ladders, *mined])
+    return with_its_record(exported(network, tokenizer), [*earlier, *written, *mined])
 
 
 def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:

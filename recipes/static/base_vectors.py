@@ -22,6 +22,7 @@ from samesense.models.static.words import HASHED_ROWS
 from samesense.models.word_pieces import CONTINUES
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 DIMENSIONS = 256
 
 Floats = NDArray[np.float32]
@@ -79,7 +80,8 @@ def with_hashed_rows(pieces: list[str], vectors: Floats) -> BaseVectors:
 def _encoded_vocabulary() -> tuple[list[str], Floats]:
     from transformers import AutoModel, AutoTokenizer  # Slow to import, and needed only once.
 
-    tokenizer, encoder = AutoTokenizer.from_pretrained(ENCODER), AutoModel.from_pretrained(ENCODER)
+    tokenizer = AutoTokenizer.from_pretrained(ENCODER, revision=_REVISION)
+    encoder = AutoModel.from_pretrained(ENCODER, revision=_REVISION)
     known = tokenizer.get_vocab()
     pieces = [p for p in sorted(known, key=known.get) if p.isascii() and not re.match(r"\[.", p)]
     pieces = list(dict.fromkeys([*pieces, *_EXTRA_PIECES]))

@@ -29,7 +29,7 @@ _PAWS_PAIRS = 500
 # Our families and PAWS pit wording against meaning, which a model that sees only words can't follow
 # far. So the scores that their labels imply count little beside annotators'.
 _IMPLIED_WEIGHT = 0.1
-# One ladder in this many is kept for fitting the verdict.
+# One family in this many is kept for fitting the verdict.
 _VERDICT_STEP = 12
 
 
@@ -53,7 +53,7 @@ def weight_pairs() -> list[list[SourcePair]]:
 
 
 def verdict_families() -> list[Family]:
-    return [f for f in families() if f.source.startswith("ladders") and f.row % _VERDICT_STEP == 1]
+    return [f for f in families() if f.source.startswith("graded") and f.row % _VERDICT_STEP == 1]
 
 
 def against_the_original(family: Family) -> Iterator[SourcePair]:

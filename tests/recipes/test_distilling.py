@@ -2,14 +2,14 @@
 
 import random
 
-from recipes.distilling import edits, ladder_examples, lists, mining, teachers
+from recipes.distilling import edits, graded_examples, lists, mining, teachers
 from recipes.distilling.examples import Example
 from recipes.distilling.families import Family, families
 from recipes.distilling.look_alike_mining import spliced
 from recipes.distilling.rehearsal import rehearsed
 
 PAIRS = [("a", "b"), ("a", "bb"), ("a", "bbb")]
-RUNGS = "original close free nearly partly conflict details topic lookalike".split()
+LEVELS = "original close free nearly partly conflict details topic lookalike".split()
 
 
 def test_a_teacher_is_asked_once_per_pair_even_after_a_torn_write(tmp_path, monkeypatch):
@@ -26,23 +26,23 @@ def test_a_teacher_is_asked_once_per_pair_even_after_a_torn_write(tmp_path, monk
     assert asked == [PAIRS[0], PAIRS[1], PAIRS[1], PAIRS[2]]
 
 
-def test_a_ladder_labels_only_the_pairs_that_its_order_settles():
-    ladder = families(development=True)[0]
-    name_of = {text: name for name, text in ladder.members.items()}
-    labels = {(name_of[pair.a], name_of[pair.b]): pair.label for pair in ladder.pairs()}
+def test_a_family_labels_only_the_pairs_that_its_order_settles():
+    family = families(development=True)[0]
+    name_of = {text: name for name, text in family.members.items()}
+    labels = {(name_of[pair.a], name_of[pair.b]): pair.label for pair in family.pairs()}
     assert labels["close", "free"] == "same"
     assert labels["free", "conflict"] == "contradiction"
     assert labels["partly", "conflict"] == labels["free", "nearly"] == "unscored"
 
 
-def test_the_teacher_moves_only_the_vague_rungs(monkeypatch):
-    ladder = Family("ladders/tiny", 1, {name: name for name in RUNGS})
-    monkeypatch.setattr(ladder_examples, "families", lambda: [ladder])
+def test_the_teacher_moves_only_the_vague_levels(monkeypatch):
+    family = Family("graded/tiny", 1, {name: name for name in LEVELS})
+    monkeypatch.setattr(graded_examples, "families", lambda: [family])
     low, high = (
-        {e.b: e.score for e in ladder_examples.ladder_examples(lambda pairs, s=s: [s] * len(pairs))}
+        {e.b: e.score for e in graded_examples.graded_examples(lambda pairs, s=s: [s] * len(pairs))}
         for s in (0.0, 5.0)
     )
-    assert {rung for rung in low if low[rung] != high[rung]} == {
+    assert {level for level in low if low[level] != high[level]} == {
         "nearly",
         "partly",
         "details",
@@ -77,10 +77,10 @@ def test_mined_neighbours_are_alike_and_of_different_groups():
         assert pair not in map(set, groups)
 
 
-def test_the_teacher_is_not_asked_about_a_ladders_conflict():
-    ladder = Family("ladders/questions", 1, {name: name for name in RUNGS})
-    asked = {text for n in range(9) for p in mining._rungs(ladder, random.Random(n)) for text in p}
-    assert asked == set(RUNGS) - {"conflict"}
+def test_the_teacher_is_not_asked_about_a_familys_conflict():
+    family = Family("graded/questions", 1, {name: name for name in LEVELS})
+    asked = {text for n in range(9) for p in mining._levels(family, random.Random(n)) for text in p}
+    assert asked == set(LEVELS) - {"conflict"}
 
 
 def test_lists_are_sampled_once_and_keep_only_whole_sentences(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 
 from recipes import splits
 from recipes.distilling.examples import training_examples
-from recipes.distilling.ladder_examples import ladder_examples
+from recipes.distilling.graded_examples import graded_examples
 
 pytestmark = pytest.mark.usefixtures("public_data")
 
@@ -33,7 +33,7 @@ def test_training_examples_hold_no_reserved_or_non_commercial_sentence():
     assert max(e.score for e in examples if e.judgements.get("contradiction")) < 3
 
 
-def test_the_ladders_hold_no_reserved_sentence():
-    examples = ladder_examples(lambda pairs: [3.0] * len(pairs))
+def test_the_graded_families_hold_no_reserved_sentence():
+    examples = graded_examples(lambda pairs: [3.0] * len(pairs))
     assert len(examples) > 20_000
     assert keys(examples).isdisjoint(splits.reserved_sentences())

@@ -31,15 +31,10 @@ def device() -> torch.device:
 
 def reduced_precision() -> AbstractContextManager[Any]:
     """Sixteen-bit products where they are native, and so several times faster. Else, slower."""
-    is_native = torch.cuda.is_available() or _cpu_has("avx512_bf16") or _cpu_has("amx_bf16")
-    return torch.autocast(device().type, torch.bfloat16, enabled=is_native)
-
-
-def _cpu_has(feature: str) -> bool:
-    # Older releases of PyTorch can't say.
-    return hasattr(torch.cpu, "get_capabilities") and bool(
-        torch.cpu.get_capabilities().get(feature)
+    is_native = torch.cuda.is_available() or any(
+        map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16"))
     )
+    return torch.autocast(device().type, torch.bfloat16, enabled=is_native)
 
 
 def digest(*inputs: object) -> str:

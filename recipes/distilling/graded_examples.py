@@ -21,17 +21,17 @@ _TEACHER_SHARE = 0.7
 _CLEAR = {"close": 4.8, "conflict": 2.3, "lookalike": 0.5}
 
 
-def ladder_examples(teacher: Teacher) -> list[Example]:
-    ladders = [family for family in families() if family.source.startswith("ladders")]
-    asked = [(f.members["original"], f.members[rung]) for f in ladders for rung in _VAGUE]
+def graded_examples(teacher: Teacher) -> list[Example]:
+    written = [family for family in families() if family.source.startswith("graded")]
+    asked = [(f.members["original"], f.members[level]) for f in written for level in _VAGUE]
     opinions = dict(zip(asked, teacher(asked), strict=True))
     examples = []
-    for ladder in ladders:
-        for rung in (*_VAGUE, *_CLEAR):
-            pair, label = (ladder.members["original"], ladder.members[rung]), LABELS[rung]
-            score = _CLEAR.get(rung) or stated_score(label)
+    for family in written:
+        for level in (*_VAGUE, *_CLEAR):
+            pair, label = (family.members["original"], family.members[level]), LABELS[level]
+            score = _CLEAR.get(level) or stated_score(label)
             score += _TEACHER_SHARE * (opinions.get(pair, score) - score)
-            examples.append(Example(ladder.source, *pair, score, stated_judgements(label)))
+            examples.append(Example(family.source, *pair, score, stated_judgements(label)))
     return examples
 
 
