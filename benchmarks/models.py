@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 import samesense
 from samesense.cli.terminal import print_table
-from samesense.evaluation.pictures import save_picture
+from samesense.evaluation.plots import save_picture
 from samesense.models.compute import allowed_cores
 
 OURS = {"default": 50_000, "fast": 1_000_000}  # With the pairs on which memory is measured.

@@ -18,12 +18,11 @@ from samesense.cli.main import _COMMANDS, _parser, main
 from samesense.jobs.diff.result import STATUSES
 from samesense.jobs.match import Status
 from samesense.models.registry import ENTRIES
-from samesense.papers.common.outcome import Reproduction
-from samesense.papers.common.tables import PaperTable
+from samesense.papers.common.tables import PaperTable, Reproduction
 from samesense.results import KINDS, Verdict
 from samesense.server.app import create_app
-from samesense.server.metrics import Metrics
-from samesense.server.responses import ERROR_CODES
+from samesense.server.guard import Metrics
+from samesense.server.schemas import ERROR_CODES
 
 ROOT = Path(__file__).parents[1]
 _PROTOCOLS = {"__len__", "__contains__", "__bool__"}

@@ -15,9 +15,7 @@ from samesense.papers.common.checkpoints import Checkpoints
 from samesense.papers.common.parsing import parse
 from samesense.papers.common.vectors import load_vectors
 from samesense.papers.sopa.build_knowledge import Sources, model_without_forest
-from samesense.papers.sopa.experiment import RUNS
-from samesense.papers.sopa.forests import grow_forest, with_forest
-from samesense.papers.sopa.measuring import SetMeasurer
+from samesense.papers.sopa.experiment import RUNS, SetMeasurer, grow_forest, with_forest
 from samesense.resources.locations import home
 
 # Each topic: a sentence, a rewording, and a change of meaning.

@@ -5,7 +5,7 @@ import pytest
 
 from samesense.cli import eval as eval_command
 from samesense.evaluation.ablation import ablate
-from samesense.evaluation.error_plots import spread_figure
+from samesense.evaluation.plots import spread_figure
 from samesense.evaluation.report import System
 from samesense.evaluation.sts import LabelledSet
 from samesense.models.base import Model

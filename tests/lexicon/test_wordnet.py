@@ -4,8 +4,16 @@ import pickle
 import pytest
 
 from samesense.lexicon import wordnet
-from samesense.lexicon.wordnet import ADJECTIVE, NOUN, VERB, senses, synset, synsets
-from samesense.lexicon.wordnet_paths import lowest_common_hypernyms, path_similarity
+from samesense.lexicon.wordnet import (
+    ADJECTIVE,
+    NOUN,
+    VERB,
+    lowest_common_hypernyms,
+    path_similarity,
+    senses,
+    synset,
+    synsets,
+)
 
 
 def names(found):

@@ -11,7 +11,7 @@ import pytest
 from nltk.corpus.reader import WordNetCorpusReader
 
 from samesense.lexicon import wordnet
-from samesense.lexicon.wordnet_paths import lowest_common_hypernyms, path_similarity
+from samesense.lexicon.wordnet import lowest_common_hypernyms, path_similarity
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "compile_wordnet.py"
 FOLDER = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))

@@ -4,16 +4,14 @@ import math
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from samesense.cli.figures import fixed, interval
 from samesense.cli.label_options import (
     add_label_options,
     labelled_file,
     output_folder,
     save_and_report,
 )
-from samesense.cli.options import chosen_model
-from samesense.cli.terminal import print_table, printable
-from samesense.cli.verdict_options import add_verdict_options, verdict_options
+from samesense.cli.options import add_verdict_options, chosen_model, verdict_options
+from samesense.cli.terminal import fixed, interval, print_table, printable
 from samesense.jobs.calibrate import DEFAULT_PRECISION
 
 _ENDING = "calibrated"

@@ -2,9 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from samesense.cli.options import add_json_option, add_model_option, chosen_model
+from samesense.cli.options import (
+    add_json_option,
+    add_model_option,
+    add_verdict_options,
+    chosen_model,
+    verdict_options,
+)
 from samesense.cli.terminal import difference_marks, print_json, printable
-from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.jobs.inputs import checked_min_score
 from samesense.results import report_lines
 

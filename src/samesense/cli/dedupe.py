@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from samesense.cli.job_options import FORMATS, add_job_options, from_one, reading_options, row_texts
-from samesense.cli.options import chosen_model
+from samesense.cli.options import chosen_model, verdict_options
 from samesense.cli.table_options import chosen_output
 from samesense.cli.terminal import note
-from samesense.cli.verdict_options import verdict_options
 from samesense.io.tables.cells import Cell, spelled
 from samesense.io.tables.columns import named_column
 from samesense.io.tables.output import AddedColumn

@@ -3,9 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 
-from samesense.cli.options import add_json_option, add_model_option, chosen_model
+from samesense.cli.options import (
+    add_json_option,
+    add_model_option,
+    add_verdict_options,
+    chosen_model,
+    verdict_options,
+)
 from samesense.cli.terminal import difference_marks, note, print_json, printable
-from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
 from samesense.io.tables.destination import replacing_file
 from samesense.io.tables.reading import open_text

@@ -5,20 +5,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from samesense.cli.eval_report import print_report
 from samesense.cli.options import add_compute_options, add_json_option, chosen_model
 from samesense.cli.table_options import add_pair_columns, add_table_options, table_options
-from samesense.cli.terminal import note, print_json, print_table, printable
+from samesense.cli.terminal import fixed, interval, note, print_json, print_table, printable
 from samesense.errors import InputError
 from samesense.evaluation.ablation import ablation_report
-from samesense.evaluation.pictures import check_picture_path, save_picture
 from samesense.evaluation.report import System, check_measurable, is_on_sts_scale, report
 from samesense.evaluation.sts import YEARS, LabelledSet, sts_year
 from samesense.evaluation.user_files import read_labelled_file, read_predictions
+from samesense.extras import require_extra
 from samesense.io.tables.destination import check_destination, real_path
 from samesense.io.tables.table import TableOptions
 from samesense.models.base import Model
 from samesense.models.trained_pairs import was_trained_on
+
+_PICTURES = (".png", ".svg", ".pdf")
+_HEADER = ("set", "pairs", "Pearson", "95% interval", "Spearman", "MAE")
+_OVERALL = ("pairs", "weighted_pearson", "weighted_pearson_interval", "weighted_spearman", "mae")
+_PER_SET = ("pairs", "pearson", "pearson_interval", "spearman", "mae")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,7 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     pictures = [path for path in (arguments.plot, arguments.error_plot) if path]
     for picture in pictures:
-        check_picture_path(picture)
+        _check_picture_path(picture)
         check_destination(str(picture), [arguments.source, *map(str, arguments.predictions)])
     if len(pictures) != len(set(map(real_path, pictures))):
         raise InputError("--plot and --error-plot name the same file. Give each its own.")
@@ -96,24 +100,31 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print_json(figures)
     else:
-        print_report(figures)
+        _print_report(figures)
         for model, ablation in zip(models, ablations, strict=False):
             _print_ablation(model.name, ablation)
-    if arguments.plot:
-        from samesense.evaluation.scatter import scatter_figure
+    if pictures:
+        from samesense.evaluation.plots import error_figure, save_picture, scatter_figure
 
-        save_picture(scatter_figure(systems, sets), arguments.plot)
-    if arguments.error_plot:
-        from samesense.evaluation.error_plots import error_figure
-
-        save_picture(error_figure(systems, sets), arguments.error_plot)
+        for path, draw in ((arguments.plot, scatter_figure), (arguments.error_plot, error_figure)):
+            if path:
+                save_picture(draw(systems, sets), path)
     return 0
+
+
+def _check_picture_path(path: Path) -> None:
+    """Refuse what would fail, before the long work that the picture shows."""
+    require_extra("plot", "Drawing")
+    if path.suffix.lower() not in _PICTURES:
+        raise InputError(f"Can't draw {path}. End its name with one of {', '.join(_PICTURES)}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Can't draw {path}: there is no folder {path.parent}. Create it first.")
 
 
 def _print_ablation(name: str, ablation: dict[str, Any]) -> None:
     def cells(figures: dict[str, Any], sign: str) -> list[str]:
         values = [*(figures["sets"].values() if len(sets) > 1 else ()), figures["overall"]]
-        return ["-" if value is None else f"{value:{sign}z.4f}" for value in values]
+        return [fixed(value, 4, sign) for value in values]
 
     sets = list(ablation["pearson"]["sets"])
     rows = [[feature, *cells(losses, "+")] for feature, losses in ablation["losses"].items()]
@@ -160,3 +171,29 @@ def _warn_if_off_scale(system: System, sets: Sequence[LabelledSet]) -> None:
             f"warning: {system.name} runs from {low:g} to {high:g}. If that isn't the 0-5 scale, "
             "the correlations hold, but MAE and differences from gold mean nothing."
         )
+
+
+def _print_report(figures: dict[str, Any]) -> None:
+    _print_system(figures)
+    for other in figures["others"]:
+        print()
+        _print_system(other)
+        test = other["against_first"]
+        if test["difference"] is not None:
+            print(
+                f"against {printable(figures['model'])}: {test['difference']:+.5f} "
+                f"({interval(test['interval'], 3)}), paired bootstrap p = {test['p_value']:.3f}"
+            )
+
+
+def _print_system(figures: dict[str, Any]) -> None:
+    rows = [_row(name, *(row[key] for key in _PER_SET)) for name, row in figures["sets"].items()]
+    if len(rows) > 1:
+        rows.append(_row("weighted mean", *(figures[key] for key in _OVERALL)))
+    print(printable(figures["model"]))
+    print_table(_HEADER, rows)
+    print(f"signature: {figures['signature']}")
+
+
+def _row(name: str, pairs: int, r: Any, ends: Any, rho: Any, mae: Any) -> list[str]:
+    return [name, f"{pairs:,}", fixed(r, 5), interval(ends, 3), fixed(rho, 5), fixed(mae, 3)]

@@ -4,9 +4,8 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from samesense.cli.options import add_model_option
+from samesense.cli.options import add_model_option, add_verdict_options
 from samesense.cli.table_options import add_output_options, add_table_options, table_options
-from samesense.cli.verdict_options import add_verdict_options
 from samesense.io.tables.cells import cell_text
 from samesense.io.tables.table import Table, TableOptions
 from samesense.jobs.inputs import doubt_about, record_of

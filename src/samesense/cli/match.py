@@ -8,10 +8,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from samesense.cli.job_options import FORMATS, add_job_options, from_one, reading_options, row_texts
-from samesense.cli.options import chosen_model, positive_integer
+from samesense.cli.options import chosen_model, positive_integer, verdict_options
 from samesense.cli.table_options import chosen_output
 from samesense.cli.terminal import note
-from samesense.cli.verdict_options import verdict_options
 from samesense.errors import InputError
 from samesense.io.tables.destination import real_path
 from samesense.io.tables.joining import carried_cells, carried_columns

@@ -7,7 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from samesense import progress
-from samesense.cli.options import add_model_option, chosen_model, positive_integer
+from samesense.cli.options import (
+    add_model_option,
+    add_verdict_options,
+    chosen_model,
+    positive_integer,
+    verdict_options,
+)
 from samesense.cli.table_options import (
     add_output_options,
     add_pair_columns,
@@ -17,7 +23,6 @@ from samesense.cli.table_options import (
     writes_to_stdout,
 )
 from samesense.cli.terminal import note
-from samesense.cli.verdict_options import add_verdict_options, verdict_options
 from samesense.errors import InputError
 from samesense.extras import require_extra
 from samesense.io.tables.destination import is_device

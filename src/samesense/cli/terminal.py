@@ -64,3 +64,12 @@ def progress_bar(label: str, total: int | None, unit: str) -> Iterator[Advance]:
         leave=False,
     ) as bar:
         yield bar.update
+
+
+def fixed(value: float | None, places: int, sign: str = "") -> str:
+    """An undefined figure is a dash."""
+    return "-" if value is None else f"{value:{sign}z.{places}f}"
+
+
+def interval(ends: Sequence[float] | None, places: int, sign: str = "") -> str:
+    return "-" if ends is None else " to ".join(fixed(end, places, sign) for end in ends)

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from samesense.adapt import train
-from samesense.cli.figures import fixed, interval
 from samesense.cli.label_options import (
     add_label_options,
     labelled_file,
@@ -12,7 +11,7 @@ from samesense.cli.label_options import (
     save_and_report,
 )
 from samesense.cli.options import chosen_model
-from samesense.cli.terminal import print_table, printable
+from samesense.cli.terminal import fixed, interval, print_table, printable
 from samesense.models.long_texts import TOP_SCORE
 
 _ENDING = "trained"

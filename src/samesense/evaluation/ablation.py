@@ -16,6 +16,7 @@ from samesense.progress import task
 FOLDS = 10
 _FEWEST_PAIRS = 3 * FOLDS
 _KNOT_QUANTILES = (0.25, 0.5, 0.75)
+# The penalty on standardised columns: light, but enough for features that repeat each other.
 _RIDGE = 10.0
 _SEED = 0
 

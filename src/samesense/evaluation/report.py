@@ -16,6 +16,7 @@ from samesense.version import __version__
 
 RESAMPLES = 1000
 _SEED = 0
+_MIDDLE_95 = (2.5, 97.5)
 _FEWEST_PAIRS = 3
 _CHUNK_PAIRS = 128
 
@@ -134,7 +135,7 @@ def _paired_test(other: dict[str, Any], first: dict[str, Any], gaps: Floats) -> 
 def interval(draws: Floats) -> list[float] | None:
     """The middle 95%, leaving out draws in which one side was constant."""
     draws = draws[~np.isnan(draws)]
-    return [float(end) for end in np.percentile(draws, [2.5, 97.5])] if len(draws) else None
+    return [float(end) for end in np.percentile(draws, _MIDDLE_95)] if len(draws) else None
 
 
 def defined(value: Any) -> float | None:

@@ -7,8 +7,16 @@ from typing import Any, TypeVar
 from samesense.lexicon import word_lists, wordnet
 from samesense.lexicon.lazy import lazy
 from samesense.lexicon.spelling import american
-from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, Lemma, Synset
-from samesense.lexicon.wordnet_index import is_listed, second_words
+from samesense.lexicon.wordnet import (
+    ADJECTIVE,
+    ADVERB,
+    NOUN,
+    VERB,
+    Lemma,
+    Synset,
+    is_listed,
+    second_words,
+)
 
 # Rare senses link almost any two words, so only the commonest few of each part of speech count.
 _COMMON_SENSES = 3

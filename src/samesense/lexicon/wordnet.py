@@ -7,19 +7,30 @@
 Look-ups ignore case, and a phrase may be written with spaces or underscores.
 """
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from samesense.lexicon.lazy import lazy
-from samesense.lexicon.wordnet_index import ADJECTIVE as ADJECTIVE
-from samesense.lexicon.wordnet_index import ADVERB as ADVERB
-from samesense.lexicon.wordnet_index import CACHED_WORDS, entries, parts_of_speech, synset_numbers
-from samesense.lexicon.wordnet_index import NOUN as NOUN
-from samesense.lexicon.wordnet_index import PARTS_OF_SPEECH as PARTS_OF_SPEECH
-from samesense.lexicon.wordnet_index import VERB as VERB
 from samesense.lexicon.wordnet_tables import first_rows, lines, numbers, rows, small_numbers
+
+NOUN, VERB, ADJECTIVE, ADVERB = PARTS_OF_SPEECH = ("n", "v", "a", "r")
+
+# Morphy's rules of detachment, as suffix:replacement.
+_DETACHMENTS = {
+    pos: [rule.split(":") for rule in rules.split()]
+    for pos, rules in {
+        NOUN: "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
+        VERB: "s: ies:y es:e es: ed:e ed: ing:e ing:",
+        ADJECTIVE: "er: est: er:e est:e",
+        ADVERB: "",
+    }.items()
+}
+_SUFFIXES = {pos: tuple(suffix for suffix, _ in rules) for pos, rules in _DETACHMENTS.items()}
+_MOST_PHRASES = 1 << 12
+_CACHED_WORDS = 1 << 16
 
 
 @dataclass(frozen=True, order=True, repr=False)
@@ -31,7 +42,7 @@ class Synset:
     @property
     def pos(self) -> str:
         """One of `PARTS_OF_SPEECH`. Satellites are adjectives."""
-        return parts_of_speech()[self.index]
+        return _parts_of_speech()[self.index]
 
     @property
     def is_satellite(self) -> bool:
@@ -184,10 +195,10 @@ class Lemma:
         return f"<Lemma {self.synset.name}.{self.name}>"
 
 
-@lru_cache(CACHED_WORDS)
+@lru_cache(_CACHED_WORDS)
 def base_forms(word: str, pos: str | None = None) -> tuple[str, ...]:
     """Every listed form that the word may be an inflection of, itself first."""
-    return tuple(dict.fromkeys([form for form, _ in entries(word, pos)]))
+    return tuple(dict.fromkeys([form for form, _ in _entries(word, pos)]))
 
 
 def morphy(word: str, pos: str | None = None) -> str | None:
@@ -195,13 +206,13 @@ def morphy(word: str, pos: str | None = None) -> str | None:
     return next(iter(base_forms(word, pos)), None)
 
 
-@lru_cache(CACHED_WORDS)
+@lru_cache(_CACHED_WORDS)
 def senses(word: str, pos: str | None = None) -> tuple[Lemma, ...]:
     """The lemmas of all the word's base forms, each form's commonest sense first."""
-    return tuple([lemma for entry in entries(word, pos) for lemma in _lemmas(*entry)])
+    return tuple([lemma for entry in _entries(word, pos) for lemma in _lemmas(*entry)])
 
 
-@lru_cache(CACHED_WORDS)
+@lru_cache(_CACHED_WORDS)
 def synsets(word: str, pos: str | None = None) -> tuple[Synset, ...]:
     """The synsets of `senses`, in order, each once."""
     return tuple(dict.fromkeys(lemma.synset for lemma in senses(word, pos)))
@@ -239,10 +250,10 @@ def _pointer_index(symbol: str) -> tuple[bytes, int, Sequence[int], Sequence[int
 
 
 def _listed(form: str, pos: str) -> Iterator[Synset]:
-    return map(_synset, synset_numbers(form).get(pos, ()))
+    return map(_synset, _synset_numbers(form).get(pos, ()))
 
 
-@lru_cache(CACHED_WORDS)
+@lru_cache(_CACHED_WORDS)
 def _lemmas(form: str, pos: str) -> list[Lemma]:
     return [
         Lemma(meaning, place)
@@ -255,3 +266,95 @@ def _lemmas(form: str, pos: str) -> list[Lemma]:
 def _numbered(form: str, kind: str) -> list[Synset]:
     """In NLTK's names, a satellite ("s") is numbered among satellites only."""
     return [s for s in _listed(form, kind.replace("s", ADJECTIVE)) if kind != "s" or s.is_satellite]
+
+
+@lru_cache(_CACHED_WORDS)
+def _entries(word: str, pos: str | None) -> tuple[tuple[str, str], ...]:
+    """Each listed form that the word may be an inflection of, with its part of speech."""
+    word = word.lower().replace(" ", "_")
+    found = []
+    for each in PARTS_OF_SPEECH if pos is None else (pos,):
+        forms = _exceptions(each).get(word, [])
+        if not forms and word.endswith(_SUFFIXES[each]):
+            rules = _DETACHMENTS[each]
+            forms = [word.removesuffix(old) + new for old, new in rules if word.endswith(old)]
+        for form in (word, *forms):
+            if each in _synset_numbers(form):
+                found.append((form, each))
+    return tuple(dict.fromkeys(found))
+
+
+@lru_cache(_CACHED_WORDS)
+def _synset_numbers(form: str) -> Mapping[str, tuple[int, ...]]:
+    """The numbers of the synsets of exactly this form, by part of speech."""
+    parts = _parts_of_speech()
+    found: dict[str, tuple[int, ...]] = {}
+    if (place := _place_of(form)) is not None:
+        owned = rows("sense", place)
+        for index in numbers("sense_synset")[owned.start : owned.stop]:
+            found[parts[index]] = (*found.get(parts[index], ()), index)
+    return found
+
+
+@lru_cache(_CACHED_WORDS)
+def is_listed(form: str) -> bool:
+    return _place_of(form) is not None
+
+
+def second_words(first: str) -> list[str]:
+    """The second word of each listed phrase that opens with this one."""
+    words = lines("words")
+    start = bisect_left(words, f"{first}_")
+    # "`" sorts just after "_".
+    stop = bisect_left(words, f"{first}`", start, min(len(words), start + _MOST_PHRASES))
+    return [phrase.split("_")[1] for phrase in words[start:stop]]
+
+
+def _place_of(form: str) -> int | None:
+    words = lines("words")
+    place = bisect_left(words, form)
+    return place if place < len(words) and words[place] == form else None
+
+
+@cache
+def _parts_of_speech() -> str:
+    """A letter for each synset."""
+    return "".join(lines("synset_type")).replace("s", ADJECTIVE)
+
+
+@cache
+def _exceptions(pos: str) -> dict[str, list[str]]:
+    table = lines(f"exceptions_{pos}")
+    return {word: forms for word, *forms in (table[row].split() for row in range(len(table)))}
+
+
+def lowest_common_hypernyms(a: Synset, b: Synset) -> list[Synset]:
+    """The shared ancestors of greatest `max_depth`, by name. A synset is its own ancestor."""
+    shared = a.ancestors.keys() & b.ancestors.keys()
+    deepest = max((ancestor.max_depth for ancestor in shared), default=0)
+    return sorted((s for s in shared if s.max_depth == deepest), key=lambda s: s.name)
+
+
+def path_similarity(a: Synset, b: Synset) -> float:
+    """1 / (1 + links on the shortest path through a shared ancestor); 0 without one."""
+    return _closeness(a.ancestors, b.ancestors)
+
+
+def best_path_similarity(x: str, y: str) -> float:
+    """The best `path_similarity` over all senses of two words."""
+    return _closeness(_nearest_ancestors(x), _nearest_ancestors(y))
+
+
+def _closeness(up_a: Mapping[Synset, int], up_b: Mapping[Synset, int]) -> float:
+    paths = [up_a[shared] + up_b[shared] for shared in up_a.keys() & up_b.keys()]
+    return 1 / (1 + min(paths)) if paths else 0.0
+
+
+@lru_cache(1 << 14)
+def _nearest_ancestors(word: str) -> dict[Synset, int]:
+    """The fewest links from any of the word's senses, which spares comparing them in pairs."""
+    nearest: dict[Synset, int] = {}
+    for synset in synsets(word):
+        for ancestor, links in synset.ancestors.items():
+            nearest[ancestor] = min(links, nearest.get(ancestor, links))
+    return nearest

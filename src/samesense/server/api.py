@@ -11,9 +11,9 @@ from samesense.errors import InputError
 from samesense.models.base import Model
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, checked_pair, checked_pairs
 from samesense.server import limits, schemas, work
+from samesense.server.guard import Metrics
 from samesense.server.lanes import Lanes
-from samesense.server.metrics import Metrics
-from samesense.server.responses import ERROR_CODES, encoded, json_response
+from samesense.server.schemas import ERROR_CODES, encoded, json_response
 
 
 def _errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -99,7 +99,7 @@ def _checked_aliases(
 
 
 async def _while_connected(request: Request, results: asyncio.Future[list[Any]]) -> list[Any]:
-    """Under overload, work for clients that gave up would crowd out those that are still there."""
+    """Under overload, work for clients that gave up would delay those that are still there."""
     # The body has been read, so the only message still to come is that the client has left.
     leaving = asyncio.ensure_future(request.receive())
     waited_for: list[asyncio.Future[Any]] = [results, leaving]

@@ -15,11 +15,10 @@ from samesense.errors import InputError
 from samesense.models.base import Model
 from samesense.server import schemas
 from samesense.server.api import api_router
-from samesense.server.guard import Guard
+from samesense.server.guard import Guard, Metrics
 from samesense.server.lanes import Lanes
 from samesense.server.limits import DEFAULT_QUEUE
-from samesense.server.metrics import Metrics
-from samesense.server.responses import error_response
+from samesense.server.schemas import error_response
 from samesense.version import __version__
 
 _PAGE = Path(__file__).with_name("page")

@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -15,8 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from samesense.progress import log
 from samesense.server import limits
-from samesense.server.metrics import Metrics
-from samesense.server.responses import error_response
+from samesense.server.schemas import error_response
 
 _POSTED = ("/v1/score", "/v1/explain", "/v1/diff")
 _ROUTES = (*_POSTED, "/v1/models", "/healthz", "/metrics")
@@ -34,6 +34,34 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"cache-control", b"no-store"),
 ]
+
+
+class Metrics:
+    """What the service counts. No label is ever taken from a request's own text."""
+
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.requests = Counter(
+            "samesense_requests", "Requests answered.", ["route", "status"], registry=registry
+        )
+        self.seconds = Histogram(
+            "samesense_request_seconds",
+            "Time taken by successful requests.",
+            ["route"],
+            buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60),
+            registry=registry,
+        )
+        self.batch_pairs = Histogram(
+            "samesense_batch_pairs",
+            "Pairs handed to a model together.",
+            ["model"],
+            buckets=(1, 2, 4, 8, 16, 64, 256),
+            registry=registry,
+        )
+        self.queued = Gauge(
+            "samesense_queued_requests", "Requests waiting or in work.", ["lane"], registry=registry
+        )
 
 
 class Guard:

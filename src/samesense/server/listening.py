@@ -10,6 +10,8 @@ from starlette.types import ASGIApp
 from samesense.errors import InputError
 
 _BACKLOG = 2048
+# Longer than common proxies keep a connection, or they would reuse one as we closed it.
+_KEEP_ALIVE_SECONDS = 75
 
 
 class Address:
@@ -56,7 +58,6 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
         proxy_headers=False,
         server_header=False,
         backlog=_BACKLOG,
-        # Longer than common proxies keep a connection, or they would reuse one as we closed it.
-        timeout_keep_alive=75,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
     )
     return uvicorn.Server(config)

@@ -11,7 +11,7 @@ from samesense.models.base import Model
 from samesense.models.inputs import Pair, pair_warning
 from samesense.models.options import VerdictOptions, checked_options
 from samesense.server.limits import MAX_DIFF_SENTENCES
-from samesense.server.responses import encoded
+from samesense.server.schemas import encoded
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,17 @@
+from functools import partial
+
 import numpy as np
 
-from samesense.cli.reproduce_report import print_paper_tables
+from samesense.cli.reproduce import print_paper_tables
 from samesense.papers.common.checkpoints import Checkpoints
-from samesense.papers.common.sts_sets import gold_scores, normalised_pairs, training_sets
+from samesense.papers.common.data import gold_scores, normalised_pairs, training_sets
 from samesense.papers.common.tables import PaperTable
 
 
 def test_a_stage_is_reused_only_under_the_same_settings(tmp_path):
-    assert Checkpoints(tmp_path, {"seed": 1}).json("a/b", lambda: {"r": 1}) == {"r": 1}
-    assert Checkpoints(tmp_path, {"seed": 1}).json("a/b", lambda: {"r": 2}) == {"r": 1}
-    assert Checkpoints(tmp_path, {"seed": 2}).json("a/b", lambda: {"r": 3}) == {"r": 3}
+    for seed, computed, expected in ((1, 1, 1), (1, 2, 1), (2, 3, 3)):
+        found = Checkpoints(tmp_path, {"seed": seed}).array("a/b", partial(np.array, computed))
+        assert found == expected
     assert Checkpoints(tmp_path, {"seed": 1}).depending_on(trees=5).read("a/b") is None
 
 

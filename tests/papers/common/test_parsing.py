@@ -3,8 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from samesense.papers.common import parsing
-from samesense.papers.common.parse_cache import cached_parses
-from samesense.papers.common.parsing import parse, parse_many, parse_tokenised
+from samesense.papers.common.parsing import cached_parses, parse, parse_many, parse_tokenised
 
 SENTENCES = [f"{who} sold {n} old boats in Oslo." for who in ("Ann", "The mayor") for n in range(8)]
 
@@ -72,5 +71,5 @@ def test_the_disk_cache_spares_the_parser(monkeypatch):
             return parse_many(["It rains.", ""]) + parse_tokenised([["It", "rains."]])
 
     first = both()
-    monkeypatch.setattr(parsing, "_run_spacy", None)
+    monkeypatch.setattr(parsing, "_pipeline", None)
     assert both() == first

@@ -1,7 +1,6 @@
-from bm25s.stopwords import STOPWORDS_EN_PLUS
-
-from samesense.papers.common.stop_words import STOP_WORDS
+from samesense.papers.common.words import STOP_WORDS
 
 
-def test_the_list_equals_the_copy_of_nltks_that_bm25s_ships():
-    assert set(STOPWORDS_EN_PLUS) == STOP_WORDS
+def test_the_list_is_the_one_that_saved_models_were_trained_with():
+    assert len(STOP_WORDS) == 179
+    assert {"the", "not", "wouldn't", "ll"} <= STOP_WORDS

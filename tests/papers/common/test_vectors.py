@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from samesense.errors import InputError, ModelError
-from samesense.papers.common import vector_cache, vectors
+from samesense.papers.common import vectors
 from samesense.papers.common.vectors import find_vectors, load_vectors
 
 WORDS = {"dog": [1.0, 2.0, 0.5], "Oslo": [0.0, -1.0, 3.0], "café": [8.6e-33, 0.0, 10.0]}
@@ -95,7 +95,7 @@ def test_a_description_finds_the_same_vectors_or_says_why_not(file, home):
     assert find_vectors(description).get("dog")[1] == 2
 
     shutil.rmtree(home)
-    vector_cache._read_converted.cache_clear()
+    vectors._read_converted.cache_clear()
     (home / "vectors").mkdir(parents=True)
     shutil.copy(file, home / "vectors")
     with pytest.raises(ModelError, match="of that name is another"):

@@ -4,9 +4,15 @@ import numpy as np
 import pytest
 
 from samesense.papers.common.aligner import Paraphrases
-from samesense.papers.samsung.distance_matrix import adjust, euclidean, propagate, refine
-from samesense.papers.samsung.encoder import Encoder
-from samesense.papers.samsung.pooling import normalise_cells, pool
+from samesense.papers.samsung.autoencoder import (
+    Encoder,
+    adjust,
+    euclidean,
+    normalise_cells,
+    pool,
+    propagate,
+    refine,
+)
 from samesense.papers.samsung.sentence import Reader
 from samesense.papers.samsung.trees import Tree
 

@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 
 import samesense
 from samesense.lexicon import wordnet
-from samesense.lexicon.wordnet_paths import best_path_similarity, path_similarity
+from samesense.lexicon.wordnet import best_path_similarity, path_similarity
 from samesense.papers.common.aligner import Paraphrases
 from samesense.papers.common.parsing import parse
-from samesense.papers.samsung.autoencoder_features import numbers_in
-from samesense.papers.samsung.corrected_features import bag_difference
-from samesense.papers.samsung.offsets import source_tokens
-from samesense.papers.samsung.overlap import (
+from samesense.papers.samsung.aligners import (
+    bag_difference,
     longest_common_substring,
     wordnet_overlap,
 )
+from samesense.papers.samsung.autoencoder import numbers_in
+from samesense.papers.samsung.offsets import source_tokens
 from samesense.papers.samsung.sentence import Reader
 
 

@@ -8,18 +8,23 @@ import torch
 from samesense.papers.common.aligner import Paraphrases
 from samesense.papers.common.parsing import parse
 from samesense.papers.common.vectors import load_vectors
+from samesense.papers.samsung.autoencoder import Encoder
 from samesense.papers.samsung.bigru import BiGru
-from samesense.papers.samsung.encoder import Encoder
 from samesense.papers.samsung.sentence import Reader
-from samesense.papers.samsung.torch_state import repeatable, weights_of
-from samesense.papers.samsung.train_autoencoder import AutoencoderSettings, train_autoencoder
+from samesense.papers.samsung.train_autoencoder import (
+    Autoencoder,
+    AutoencoderSettings,
+    TreeBatch,
+    repeatable,
+    train_autoencoder,
+)
 from samesense.papers.samsung.train_bigru import (
     GruSettings,
     Network,
     target_distribution,
     train_bigru,
+    weights_of,
 )
-from samesense.papers.samsung.unfolding import Autoencoder, Forest
 from samesense.papers.samsung.word_space import WordSpace
 
 LABELS = ["det", "dobj", "nsubj"]
@@ -46,7 +51,7 @@ def test_encoding_by_level_equals_encoding_by_node(sentences):
     network = scrambled(lambda: Autoencoder(24, 8, LABELS))
     encoder = Encoder(network.encoder_arrays())
     expected = np.concatenate([encoder.states(s.tree, s.vectors) for s in sentences])
-    np.testing.assert_allclose(network.encode(Forest.of(sentences, LABELS)), expected, atol=1e-5)
+    np.testing.assert_allclose(network.encode(TreeBatch.of(sentences, LABELS)), expected, atol=1e-5)
 
 
 def test_the_error_is_that_of_unfolding_every_subtree(sentences):
@@ -66,7 +71,7 @@ def test_the_error_is_that_of_unfolding_every_subtree(sentences):
         for node, state in enumerate(encoder.states(s.tree, s.vectors))
         for error in unfold(s, node, state)
     ]
-    total, decoded = network(Forest.of(sentences, LABELS))
+    total, decoded = network(TreeBatch.of(sentences, LABELS))
     assert (float(total), decoded) == pytest.approx((sum(errors), len(errors)), rel=1e-5)
 
 

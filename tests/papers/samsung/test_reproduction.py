@@ -9,14 +9,13 @@ import tiny_samsung
 
 import samesense
 from samesense.evaluation.sts import LabelledSet
+from samesense.papers.common.data import normalised_pairs
 from samesense.papers.common.parsing import parse
-from samesense.papers.common.sts_sets import normalised_pairs
 from samesense.papers.samsung import experiment, fitting, reproduction
+from samesense.papers.samsung.autoencoder import MatrixOptions
 from samesense.papers.samsung.data import Data, sample_corpus
 from samesense.papers.samsung.experiment import Experiment
-from samesense.papers.samsung.fitting import fit_all
-from samesense.papers.samsung.merging import split_reference
-from samesense.papers.samsung.options import MatrixOptions
+from samesense.papers.samsung.fitting import fit_all, split_reference
 from samesense.resources.conda_forge import CondaPackage
 
 
@@ -45,11 +44,11 @@ def test_the_papers_tables_have_our_figure_beside_each_of_theirs(result):
 
 
 def test_en2_follows_the_reference_sets(result):
-    contests, runs = table(result, "Reference").ours, table(result, "Table 3")
+    references, runs = table(result, "Reference").ours, table(result, "Table 3")
     for column, domain in enumerate(runs.columns[:-1]):
-        winner = "RAE (AE)" if contests[domain][0] > contests[domain][1] else "Ensemble (EN1)"
+        winner = "RAE (AE)" if references[domain][0] > references[domain][1] else "Ensemble (EN1)"
         assert runs.ours["Merged (EN2)"][column] == runs.ours[winner][column]
-    winner = "samsung-ae" if contests["general"][0] > contests["general"][1] else "samsung-en1"
+    winner = "samsung-ae" if references["general"][0] > references["general"][1] else "samsung-en1"
     assert samesense.load("samsung-en2").fingerprint == samesense.load(winner).fingerprint
 
 

@@ -6,8 +6,15 @@ from pytest import approx
 
 from samesense.papers.common.parsing import parse
 from samesense.papers.common.vectors import WordVectors
-from samesense.papers.sopa.alignment import ContentWords, Link, greedy_alignment, hybrid_alignment
-from samesense.papers.sopa.differentiate import Direction, pair_penalty, shift_factor
+from samesense.papers.sopa.alignment import (
+    ContentWords,
+    Direction,
+    Link,
+    greedy_alignment,
+    hybrid_alignment,
+    pair_penalty,
+    shift_factor,
+)
 
 ROWS = {
     "dog": [1, 0, 0],

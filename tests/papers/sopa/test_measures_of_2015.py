@@ -14,12 +14,16 @@ from samesense.lexicon.wordnet import synset
 from samesense.papers.common.parsing import parse
 from samesense.papers.common.syntax import NO_HEAD, Arc, Parse, Token
 from samesense.papers.sopa import concepts, geography, retrieval, surface
-from samesense.papers.sopa.concepts import Word, proxigenea, wu_palmer
-from samesense.papers.sopa.dependencies import dependency_similarity
-from samesense.papers.sopa.frequencies import idf, ngram_weight, rarity
+from samesense.papers.sopa.concepts import (
+    InformationContent,
+    Word,
+    dependency_similarity,
+    proxigenea,
+    wu_palmer,
+)
 from samesense.papers.sopa.gazetteer import gazetteer_arrays
-from samesense.papers.sopa.information_content import InformationContent
-from samesense.papers.sopa.linking import EntityLinker
+from samesense.papers.sopa.retrieval import EntityLinker
+from samesense.papers.sopa.surface import idf, ngram_weight, rarity
 
 word_lists = st.lists(st.sampled_from(["ab", "b", "a", "the"]), min_size=1, max_size=7)
 

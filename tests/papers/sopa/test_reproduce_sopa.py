@@ -7,19 +7,19 @@ import pytest
 from tiny_sopa import labelled_set, tiny_sources
 
 import samesense
-from samesense.cli import reproduce_sopa
+from samesense.cli import reproduce as command
 from samesense.evaluation.metrics import pearson
 from samesense.evaluation.sts import sts_year
-from samesense.papers.sopa import experiment, forests, measuring, reproduction, surface, tables
+from samesense.papers.sopa import experiment, reproduction, surface
 from samesense.text.normalise import normalise
 
 
 @pytest.fixture
 def reproduce(tmp_path, monkeypatch, capsys):
     """The whole command, on tiny sets and forests."""
-    grow = forests.grow_forest
+    grow = experiment.grow_forest
     monkeypatch.setattr(
-        forests,
+        experiment,
         "grow_forest",
         lambda rows, gold, trees, seed: grow(
             rows, gold, trees=trees // 100, seed=seed, leaf_pairs=2
@@ -31,15 +31,15 @@ def reproduce(tmp_path, monkeypatch, capsys):
     names = ["answer-answer", "headlines", "plagiarism", "postediting", "question-question"]
     sets = [replace(labelled_set(step=step), name=name) for step, name in enumerate(names, 2)]
     monkeypatch.setattr(reproduction, "sts_year", lambda year: sets)
-    monkeypatch.setattr(tables, "authors_measures", lambda s: np.tile(s.gold[:, None], 16))
+    monkeypatch.setattr(reproduction, "authors_measures", lambda s: np.tile(s.gold[:, None], 16))
     parser = ArgumentParser()
-    reproduce_sopa.add_arguments(parser)
+    command.add_arguments(parser)
 
     with tiny_sources(tmp_path) as sources:
         own = [f"--{name.replace('_', '-')}={value}" for name, value in vars(sources).items()]
 
         def run(*words):
-            assert reproduce_sopa.run(parser.parse_args([*own, *words])) == 0
+            assert command.run(parser.parse_args(["sopa", *own, *words])) == 0
             return capsys.readouterr().out
 
         yield run
@@ -64,7 +64,7 @@ def test_the_command_prints_every_table_leaves_models_and_resumes(reproduce, tmp
 
     with monkeypatch.context() as forbidden:
         forbidden.setattr(experiment.Experiment, "_grow", None)
-        forbidden.setattr(measuring, "compare", None)
+        forbidden.setattr(experiment, "compare", None)
         assert f"{cell['ours']:.4f} (0.5972)" in " ".join(reproduce().split())
     assert samesense.load("sopa").fingerprint == fingerprint
 
@@ -85,7 +85,7 @@ def test_changed_files_and_seeds_are_not_resumed(reproduce, tmp_path, monkeypatc
 
 def test_edit_and_size_measures_match_the_authors_values(public_data):
     for labelled in sts_year(2015):
-        theirs = tables.authors_measures(labelled)
+        theirs = reproduction.authors_measures(labelled)
         for number, measure in ((4, surface.edit_similarity), (16, surface.size_difference)):
             ours = [measure(normalise(a), normalise(b)) for a, b in labelled.pairs]
             assert pearson(ours, theirs[:, number - 1]) > 0.99

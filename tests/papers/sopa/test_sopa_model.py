@@ -8,7 +8,7 @@ from tiny_sopa import labelled_set, train_tiny
 
 import samesense
 from samesense.models.saved import pack_arrays
-from samesense.papers.sopa.forests import as_arrays
+from samesense.papers.sopa.experiment import as_arrays
 from samesense.papers.sopa.measures import ALL_MEASURES
 from samesense.resources.locations import home
 

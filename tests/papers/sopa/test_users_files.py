@@ -3,8 +3,8 @@ import bz2
 import pytest
 
 from samesense.errors import InputError
+from samesense.papers.sopa.build_knowledge import read_documents, read_labels
 from samesense.papers.sopa.retrieval import index_arrays
-from samesense.papers.sopa.users_files import read_documents, read_labels
 from samesense.resources.conda_forge import CondaPackage
 
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"

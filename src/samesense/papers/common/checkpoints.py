@@ -49,9 +49,6 @@ class Checkpoints:
     def array(self, stage: str, compute: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         return self.arrays(stage, lambda: {"array": compute()})["array"]
 
-    def json(self, stage: str, compute: Callable[[], object]) -> Any:
-        return json.loads(self.array(stage, lambda: np.array(json.dumps(compute()))).item())
-
     def read(self, stage: str) -> Arrays | None:
         """None if the stage hasn't finished, or if its file is damaged."""
         with (

@@ -1,15 +1,19 @@
 """Tags, entities and dependencies from spaCy's small English model, each text parsed once."""
 
+import json
+import sqlite3
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any
 
+from samesense.errors import ResourceError
 from samesense.models.locks import fork_safe_lock
-from samesense.papers.common.stanford import collapsed_arcs
-from samesense.papers.common.syntax import NO_HEAD, Parse, Phrase, Token
+from samesense.papers.common.syntax import NO_HEAD, Parse, Phrase, Token, collapsed_arcs
+from samesense.resources.locations import home
 from samesense.resources.spacy_models import SPACY_SMALL
 
 # A text, or its tokens if it is split already.
@@ -22,15 +26,10 @@ _BATCH_TEXTS = 128
 
 _lock = fork_safe_lock()
 _recent: OrderedDict[Source, Parse] = OrderedDict()
-
-
-class ParseStore(Protocol):
-    def read(self, sources: Sequence[Source]) -> dict[Source, Rows]: ...
-
-    def write(self, parsed: Mapping[Source, Rows]) -> None: ...
-
-
-_store: ContextVar[ParseStore | None] = ContextVar("parse_store", default=None)
+_database: ContextVar[Path | None] = ContextVar("parse_database", default=None)
+# The name changes with the parser's model or the layout of its rows.
+_FILE_NAME = "parses-en_core_web_sm-3.8-1.sqlite"
+_WAIT_SECONDS = 120
 
 
 def parse(text: str) -> Parse:
@@ -48,13 +47,15 @@ def parse_tokenised(sentences: Iterable[Sequence[str]]) -> list[Parse]:
 
 
 @contextmanager
-def parses_kept_in(store: ParseStore) -> Iterator[None]:
-    """Within the block, look in `store` before parsing, and add new parses to it."""
-    token = _store.set(store)
+def cached_parses() -> Iterator[None]:
+    """Within the block, this thread keeps its parses on disk, where both reproductions look."""
+    path = home() / "cache" / _FILE_NAME
+    path.parent.mkdir(parents=True, exist_ok=True)
+    token = _database.set(path)
     try:
         yield
     finally:
-        _store.reset(token)
+        _database.reset(token)
 
 
 def _parse_sources(sources: Sequence[Source]) -> list[Parse]:
@@ -69,18 +70,31 @@ def _parse_sources(sources: Sequence[Source]) -> list[Parse]:
 def _parse_batch(sources: Sequence[Source]) -> dict[Source, Parse]:
     parses = {source: _recent.pop(source) for source in sources if source in _recent}
     missing = [source for source in sources if source not in parses]
-    store = _store.get()
-    rows = store.read(missing) if store and missing else {}
-    if unseen := [source for source in missing if source not in rows]:
-        fresh = dict(zip(unseen, _run_spacy(unseen), strict=True))
-        if store:
-            store.write(fresh)
-        rows |= fresh
+    path = _database.get()
+    rows = _stored_rows(missing, path) if path and missing else _run_spacy(missing)
     parses |= {source: _from_rows(source, rows[source]) for source in missing}
     _recent.update(parses)
     while len(_recent) > _REMEMBERED_TEXTS:
         _recent.popitem(last=False)
     return parses
+
+
+def _stored_rows(sources: Sequence[Source], path: Path) -> dict[Source, Rows]:
+    """Those that the database lacks are parsed, and added to it."""
+    # One connection for each batch: a connection must not cross a fork.
+    try:
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as database, database:
+            database.execute("CREATE TABLE IF NOT EXISTS parses (source PRIMARY KEY, rows)")
+            query = "SELECT rows FROM parses WHERE source = ?"
+            found = {s: database.execute(query, [json.dumps(s)]).fetchone() for s in sources}
+            fresh = _run_spacy([source for source, row in found.items() if not row])
+            added = [(json.dumps(source), json.dumps(rows)) for source, rows in fresh.items()]
+            database.executemany("INSERT OR REPLACE INTO parses VALUES (?, ?)", added)
+    except sqlite3.Error as error:
+        raise ResourceError(
+            f"Couldn't use the cache {path}: {error}. Delete it and run again."
+        ) from error
+    return {source: json.loads(row[0]) for source, row in found.items() if row} | fresh
 
 
 @cache
@@ -94,14 +108,17 @@ def _pipeline() -> Any:
         raise SPACY_SMALL.unreadable(error) from error
 
 
-def _run_spacy(sources: Sequence[Source]) -> list[Rows]:
+def _run_spacy(sources: Sequence[Source]) -> dict[Source, Rows]:
+    if not sources:
+        return {}
     nlp = _pipeline()
     from spacy.tokens import Doc
 
     # Outside a memory zone, spaCy would keep every new word for the life of the process.
     with nlp.memory_zone():
         inputs = [s if isinstance(s, str) else Doc(nlp.vocab, words=list(s)) for s in sources]
-        return [_to_rows(doc) for doc in nlp.pipe(inputs, batch_size=_BATCH_TEXTS)]
+        docs = nlp.pipe(inputs, batch_size=_BATCH_TEXTS)
+        return dict(zip(sources, map(_to_rows, docs), strict=True))
 
 
 def _to_rows(doc: Any) -> Rows:

@@ -1,8 +1,9 @@
-"""A paper's table, with each published figure beside ours."""
+"""What reproducing a paper gives: its tables, with each published figure beside ours."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 Figures = Mapping[str, Sequence[float | None]]
@@ -42,3 +43,18 @@ class PaperTable:
 
 def _figure(value: float | None) -> float | None:
     return None if value is None or math.isnan(value) else float(value)
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    tables: Sequence[PaperTable]
+    # Each trained model's folder, by name.
+    models: Mapping[str, Path]
+    figures: Sequence[Path] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "tables": [table.to_dict() for table in self.tables],
+            "figures": [str(path) for path in self.figures],
+            "models": {name: str(path) for name, path in self.models.items()},
+        }

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from samesense.errors import InputError
 
 Vector = NDArray[np.float32]
+_Stream = IO[bytes] | io.BufferedIOBase
 
 _HEADER = re.compile(rb"(\d+) (\d+)\s*")
 _GZIP_MAGIC, _ZIP_MAGIC = b"\x1f\x8b", b"PK\x03\x04"
@@ -49,12 +50,12 @@ def _starts_with(stream: IO[bytes], magic: bytes) -> bool:
     return start == magic
 
 
-def _decompressed(stream: IO[bytes]) -> IO[bytes] | io.BufferedIOBase:
+def _decompressed(stream: IO[bytes]) -> _Stream:
     is_gzip = _starts_with(stream, _GZIP_MAGIC)
     return io.BufferedReader(gzip.GzipFile(fileobj=stream)) if is_gzip else stream
 
 
-def _entries(stream: IO[bytes] | io.BufferedIOBase) -> Iterator[tuple[bytes, Vector]]:
+def _entries(stream: _Stream) -> Iterator[tuple[bytes, Vector]]:
     first = stream.readline(_LONGEST_LINE)
     line = first.removeprefix(codecs.BOM_UTF8)
     header = _HEADER.fullmatch(line)
@@ -84,9 +85,7 @@ def _is_text_row(row: bytes, dimensions: int) -> bool:
         return False
 
 
-def _text_entries(
-    stream: IO[bytes] | io.BufferedIOBase, dimensions: int
-) -> Iterator[tuple[bytes, Vector]]:
+def _text_entries(stream: _Stream, dimensions: int) -> Iterator[tuple[bytes, Vector]]:
     for line in filter(bytes.strip, stream):
         # Split from the right: a few of GloVe's words contain spaces.
         word, *values = line.rsplit(None, max(dimensions, 1))
@@ -101,9 +100,7 @@ def _text_entries(
         yield word, vector
 
 
-def _binary_entries(
-    stream: IO[bytes] | io.BufferedIOBase, dimensions: int
-) -> Iterator[tuple[bytes, Vector]]:
+def _binary_entries(stream: _Stream, dimensions: int) -> Iterator[tuple[bytes, Vector]]:
     while True:
         word = bytearray()
         while (byte := stream.read(1)) not in (b" ", b""):

@@ -10,8 +10,7 @@ import numpy as np
 from samesense.errors import InputError
 from samesense.evaluation.alignment import AlignedPair, edinburgh
 from samesense.evaluation.sts import LabelledSet, sts_year
-from samesense.papers.common.corpus_lines import numbered_lines
-from samesense.papers.common.sts_sets import training_sets
+from samesense.papers.common.data import numbered_lines, training_sets
 from samesense.resources.corpora import brown_sentences, reuters_sentences, web_text_sentences
 from samesense.text.normalise import normalise
 from samesense.text.sentences import sentence_spans

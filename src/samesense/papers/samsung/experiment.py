@@ -12,13 +12,12 @@ from samesense.models.inputs import Pair
 from samesense.models.saved import SavedModel, pack_arrays
 from samesense.papers.common.aligner import PARAPHRASES_FILE, default_paraphrases
 from samesense.papers.common.checkpoints import Arrays, Checkpoints, digest
-from samesense.papers.common.sts_sets import gold_scores, normalised_pairs
+from samesense.papers.common.data import gold_scores, normalised_pairs
 from samesense.papers.common.vectors import load_vectors
 from samesense.papers.samsung import model, runs
+from samesense.papers.samsung.autoencoder import Encoder, MatrixOptions
 from samesense.papers.samsung.data import Data
-from samesense.papers.samsung.encoder import Encoder
 from samesense.papers.samsung.fitting import Fitted, Fitter
-from samesense.papers.samsung.options import MatrixOptions
 from samesense.papers.samsung.pair_table import PairTable, Rows, Variant
 from samesense.papers.samsung.sentence import Reader
 from samesense.papers.samsung.train_autoencoder import AutoencoderSettings, train_autoencoder

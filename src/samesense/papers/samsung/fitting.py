@@ -1,9 +1,12 @@
 """Fitting each of the paper's scorers to some rows of the pair table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.svm import LinearSVR
 
 from samesense.evaluation.metrics import pearson_by_set
 from samesense.models.long_texts import TOP_SCORE
@@ -11,9 +14,9 @@ from samesense.papers import samsung
 from samesense.papers.common.checkpoints import Checkpoints, digest
 from samesense.papers.samsung import regressions, runs
 from samesense.papers.samsung.bigru import BiGru
+from samesense.papers.samsung.data import REFERENCE_SHARE
 from samesense.papers.samsung.pair_table import PairTable, Rows, Variant
 from samesense.papers.samsung.regressions import Scores, linear_scores
-from samesense.papers.samsung.svr import fit_svr
 from samesense.papers.samsung.train_bigru import GruSettings, SentencePair, train_bigru
 from samesense.papers.samsung.word_space import Arrays
 
@@ -22,6 +25,10 @@ AE, EN1, EN2 = "samsung-ae", "samsung-en1", "samsung-en2"
 _MEMBERS_SHARE = 0.75
 # The larger a feature's values, the less its weight is penalised.
 _BAG_SCALE = 2.5
+# The paper gives neither. Chosen on STS 2012-2015.
+_COST, _EPSILON = 0.01, 0.2
+# A feature that varies less than this is constant, and is left unscaled.
+_LEAST_SPREAD = 1e-9
 
 
 @dataclass(frozen=True)
@@ -78,11 +85,8 @@ class Fitter:
 
         pooled = self.table.column(f"pooled {name}", training)
         # Equation 9's μ and σ come from all training cells: each matrix's own would erase distance.
-        svr: Arrays = {"mean": np.array(pooled.mean()), "deviation": np.array(pooled.std())}
-        svr = {
-            **svr,
-            **fit_svr(training, features(training), regressions.cell_features(svr, pooled)),
-        }
+        svr = {"mean": np.array(pooled.mean()), "deviation": np.array(pooled.std())}
+        svr |= fit_svr(training, features(training), regressions.cell_features(svr, pooled))
 
         def scores(rows: Rows) -> Scores:
             term = regressions.matrix_term(svr, self.table.column(f"pooled {name}", rows))
@@ -151,3 +155,71 @@ def fit_all(fit: Fitter, training: Rows) -> dict[str, Fitted]:
         AE: fit.autoencoder(training),
         EN1: fit.ensemble(training),
     }
+
+
+@dataclass(frozen=True)
+class ReferenceScores:
+    """Run EN2 (section 3) is whichever of these has the higher r on the reference sets."""
+
+    autoencoder: float
+    ensemble: float
+
+    @property
+    def ensemble_wins(self) -> bool:
+        return self.ensemble >= self.autoencoder
+
+
+def split_reference(fit: Fitter, rows: Rows, names: Iterable[str]) -> tuple[Rows, Rows]:
+    """The rows to train on, and a sample of each named set, which is the same in every call."""
+    held_out = np.zeros(len(rows), dtype=bool)
+    for name in names:
+        members = np.flatnonzero(rows.sets == name)
+        random = np.random.default_rng(fit.checkpoints.seed(f"reference {name}"))
+        held_out[random.permutation(members)[: round(REFERENCE_SHARE * len(members))]] = True
+    return rows[~held_out], rows[held_out]
+
+
+def reference_scores(fit: Fitter, rows: Rows, reference_sets: Iterable[str]) -> ReferenceScores:
+    training, reference = split_reference(fit, rows, reference_sets)
+    both = fit.autoencoder(training), fit.ensemble(training)
+    return ReferenceScores(*(run.pearsons(reference)[-1] for run in both))
+
+
+def fit_svr(
+    rows: Rows,
+    features: NDArray[np.float64],
+    other: NDArray[np.float64] | sparse.csr_matrix,
+    *,
+    cost: float = _COST,
+) -> Arrays:
+    """`weights` for the features, which are standardised here; `other_weights`; and `bias`.
+
+    Each set's means are taken out first. Sets were labelled on different scales, and the official
+    metric compares pairs only within a set, so what tells sets apart must not be learnt.
+    """
+    spread = features.std(axis=0)
+    spread[spread < _LEAST_SPREAD] = 1
+    design = _centred(features / spread, rows)
+    if sparse.issparse(other):
+        design = sparse.hstack([design, other], format="csr")
+    else:
+        design = np.hstack([design, _centred(other, rows)])
+    svr = LinearSVR(C=cost, epsilon=_EPSILON, loss="squared_epsilon_insensitive", dual=False)
+    weights, other_weights = np.split(
+        svr.fit(design, _centred(rows.gold, rows)).coef_, [len(spread)]
+    )
+    # Section 2.3's rescaling: the line from the raw output to the 0-5 scale.
+    raw = features @ (weights / spread) + other @ other_weights
+    (slope, bias), *_ = np.linalg.lstsq(np.column_stack([raw, np.ones(len(raw))]), rows.gold, None)
+    return {
+        "weights": slope * weights / spread,
+        "other_weights": slope * other_weights,
+        "bias": np.array(bias),
+    }
+
+
+def _centred(values: NDArray[np.float64], rows: Rows) -> NDArray[np.float64]:
+    centred = values.astype(np.float64)
+    for name in rows.set_names:
+        centred[rows.sets == name] -= values[rows.sets == name].mean(axis=0)
+    return centred

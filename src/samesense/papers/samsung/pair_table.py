@@ -13,13 +13,14 @@ from scipy.sparse import csr_matrix
 from samesense.adapt.shared_texts import group_names
 from samesense.models.inputs import Pair
 from samesense.papers.common.checkpoints import Arrays, Checkpoints, digest
-from samesense.papers.samsung.autoencoder_features import extra_features
-from samesense.papers.samsung.corrected_features import bag_difference, corrected_features
-from samesense.papers.samsung.distance_matrix import TreePair
-from samesense.papers.samsung.encoder import Encoder
-from samesense.papers.samsung.modified_aligner import modified_share
-from samesense.papers.samsung.options import MatrixOptions
-from samesense.papers.samsung.pooling import pool
+from samesense.papers.samsung.aligners import bag_difference, corrected_features, modified_share
+from samesense.papers.samsung.autoencoder import (
+    Encoder,
+    MatrixOptions,
+    TreePair,
+    extra_features,
+    pool,
+)
 from samesense.papers.samsung.regressions import bag_matrix
 from samesense.papers.samsung.sentence import Comparison, Reader
 from samesense.progress import in_batches

@@ -3,15 +3,22 @@
 from samesense.models.long_texts import TOP_SCORE
 from samesense.models.saved import SavedModel
 from samesense.papers.samsung import regressions
-from samesense.papers.samsung.autoencoder_features import extra_features
+from samesense.papers.samsung.aligners import (
+    bag_difference,
+    corrected_features,
+    has_antonyms,
+    modified_share,
+    negation_differs,
+)
+from samesense.papers.samsung.autoencoder import (
+    Encoder,
+    MatrixOptions,
+    TreePair,
+    extra_features,
+    pool,
+)
 from samesense.papers.samsung.bigru import CLASSES, BiGru
-from samesense.papers.samsung.corrected_features import bag_difference, corrected_features
-from samesense.papers.samsung.distance_matrix import TreePair
-from samesense.papers.samsung.encoder import Encoder
 from samesense.papers.samsung.model import Features, SamsungModel
-from samesense.papers.samsung.modified_aligner import has_antonyms, modified_share, negation_differs
-from samesense.papers.samsung.options import MatrixOptions
-from samesense.papers.samsung.pooling import pool
 from samesense.papers.samsung.sentence import Comparison
 
 ENCODER_FILE, AUTOENCODER_FILE = "encoder.npz", "autoencoder-svr.npz"

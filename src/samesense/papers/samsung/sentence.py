@@ -88,12 +88,9 @@ class Reader:
     # Section 4's future work: numbers, dates and units are first brought to one form.
     unify_values: bool
 
-    def prepared(self, text: str) -> str:
-        return unify(text) if self.unify_values else text
-
     def sentences(self, texts: Sequence[str]) -> list[Sentence]:
         distinct = list(dict.fromkeys(texts))
-        parses = parse_many(map(self.prepared, distinct))
+        parses = parse_many(map(unify, distinct) if self.unify_values else distinct)
         read = {t: Sentence(parse, self.space) for t, parse in zip(distinct, parses, strict=True)}
         return [read[text] for text in texts]
 

@@ -10,13 +10,15 @@ from torch import Tensor, nn
 
 from samesense.papers.samsung.bigru import CLASSES
 from samesense.papers.samsung.sentence import Sentence
-from samesense.papers.samsung.torch_state import repeatable, weights_of
+from samesense.papers.samsung.train_autoencoder import repeatable
 from samesense.papers.samsung.word_space import Arrays
 from samesense.progress import task
 
 SentencePair = tuple[Sentence, Sentence]
 
+# As in Tai et al.
 _HIDDEN_UNITS = 50
+# These three shape the starting weights: see `_start_as_cosine_of_sums`.
 _INITIAL_NOISE = 0.05
 _UPDATE_GATE_BIAS = 4.0
 _STEEPNESS = 6.0
@@ -95,3 +97,7 @@ def train_bigru(
                 optimiser.step()
                 advance(len(batch))
     return weights_of(network)
+
+
+def weights_of(module: nn.Module) -> Arrays:
+    return {name: tensor.numpy().copy() for name, tensor in module.state_dict().items()}

@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense.papers.common.frequency_and_stem import frequency
 from samesense.papers.common.vectors import WordVectors
+from samesense.papers.common.words import frequency
 
 Floats = NDArray[np.float32]
 Arrays = Mapping[str, NDArray[Any]]
@@ -18,13 +18,14 @@ Arrays = Mapping[str, NDArray[Any]]
 _SHRINKAGE = 0.05
 # Smooth inverse frequency (Arora et al. 2017): a word this frequent gets half weight.
 _HALF_WEIGHT_FREQUENCY = 5e-4
+_SHORTEST_LENGTH = 1e-12
 _CACHED_WORDS = 1 << 15
 
 
 def unit(vectors: Floats) -> Floats:
     """Each vector at length 1; zeros stay zeros."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
+    return np.asarray(vectors / np.maximum(lengths, _SHORTEST_LENGTH), dtype=np.float32)
 
 
 @lru_cache(_CACHED_WORDS)
@@ -50,10 +51,6 @@ class WordSpace:
         arrays = {"centre": common.mean(axis=0), "whitening": whitening[:, ::-1]}
         return cls(vectors, {k: np.ascontiguousarray(v, np.float32) for k, v in arrays.items()})
 
-    @property
-    def dimensions(self) -> int:
-        return self.vectors.dimensions
-
     def directions(self, words: Sequence[str]) -> Floats:
         """One vector of length 1 for each lower-case word."""
         return np.array([self._vector(word) for word in words], dtype=np.float32)
@@ -64,4 +61,4 @@ class WordSpace:
             return unit((unit(vector) - self._centre) @ self._whitening)
         # An unknown word should be near itself and nothing else. RandomState's stream is frozen.
         random = np.random.RandomState(zlib.crc32(word.encode()))
-        return unit(random.standard_normal(self.dimensions).astype(np.float32))
+        return unit(random.standard_normal(self.vectors.dimensions).astype(np.float32))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -11,13 +12,17 @@ from samesense.lexicon import wordnet
 from samesense.lexicon.lazy import lazy
 from samesense.lexicon.wordnet import Synset
 from samesense.papers.common.syntax import Token
-from samesense.papers.samsung.options import OutOfContext
 from samesense.papers.samsung.word_space import Floats
 
+# Which unpaired words equation 2 penalises: physical objects, nouns, or all four word classes.
+OutOfContext = Literal["physical", "nouns", "all"]
+
+# The values that the paper gives for equations 1 to 3.
 ALPHA, BETA = 0.25, 5.0
 UNRELATED = -1
 OUT_OF_CONTEXT_PENALTY, DISJOINT_PENALTY = -1.0, -2.0
 
+# A sense is frequent if WordNet's concordance tags it this often.
 _FREQUENT_SENSE = 5
 _WORDNET_CLASSES = {
     "NOUN": wordnet.NOUN,

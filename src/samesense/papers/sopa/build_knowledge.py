@@ -1,6 +1,7 @@
 """Building what the measures look things up in, from the user's resources or the substitutes."""
 
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -8,18 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from samesense.errors import ResourceError
+from samesense.errors import InputError, ResourceError
 from samesense.models.saved import SavedModel, pack_arrays
 from samesense.papers.common.aligner import PARAPHRASES_FILE, default_paraphrases
 from samesense.papers.common.checkpoints import Arrays, Checkpoints, digest
+from samesense.papers.common.data import numbered_lines
 from samesense.papers.common.vectors import load_vectors, word2vec_sample
-from samesense.papers.sopa import KIND, knowledge
+from samesense.papers.sopa import KIND, measures
 from samesense.papers.sopa.gazetteer import gazetteer_arrays, geonames_places, instances_of
 from samesense.papers.sopa.retrieval import index_arrays
-from samesense.papers.sopa.users_files import files_of, read_documents, read_labels
 from samesense.progress import log
 from samesense.resources import corpora
 from samesense.resources.nltk_data import INFORMATION_CONTENT, nltk_item
+
+_TRIPLE = re.compile(r'<[^>]+>\s+<[^>]+>\s+"((?:[^"\\]|\\.)*)"(?:@([\w-]+))?\s*(?:<[^>]+>\s*)?\.')
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|(.))")
 
 
 @dataclass(frozen=True)
@@ -35,11 +39,11 @@ class Sources:
 
 def model_without_forest(sources: Sources, checkpoints: Checkpoints) -> SavedModel:
     stages: Mapping[str, tuple[object, Callable[[], Arrays]]] = {
-        knowledge.ENTITIES: (_state(sources.entity_labels), lambda: _titles(sources.entity_labels)),
-        knowledge.NEWS: (_state(sources.news_corpus), lambda: _news(sources.news_corpus)),
-        knowledge.WEB: (_state(sources.web_corpus), lambda: _web(sources.web_corpus)),
-        knowledge.PLACES: (None, gazetteer_arrays),
-        knowledge.CONCEPT_COUNTS: (None, _concept_counts),
+        measures.ENTITIES: (_state(sources.entity_labels), lambda: _titles(sources.entity_labels)),
+        measures.NEWS: (_state(sources.news_corpus), lambda: _news(sources.news_corpus)),
+        measures.WEB: (_state(sources.web_corpus), lambda: _web(sources.web_corpus)),
+        measures.PLACES: (None, gazetteer_arrays),
+        measures.CONCEPT_COUNTS: (None, _concept_counts),
     }
     # The user's files come first, so that a fault in one shows before any long download.
     own_vectors = load_vectors(sources.vectors) if sources.vectors else None
@@ -104,3 +108,45 @@ def _concept_counts() -> Arrays:
     except (OSError, ValueError, IndexError) as error:
         raise ResourceError(f"Couldn't read {file}: {error}. Download it again.") from error
     return {"offsets": np.array(list(counts)), "counts": np.array(list(counts.values()))}
+
+
+def files_of(path: Path) -> list[Path]:
+    """The file itself, or the visible files at any depth of a folder."""
+    if not path.exists():
+        raise InputError(f"There is no file or folder {path}.")
+    if not path.is_dir():
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.is_file() and not any(p.startswith(".") for p in file.relative_to(path).parts)
+    )
+
+
+def read_documents(path: Path) -> Iterator[str]:
+    """A file holds one document on each line; a folder holds one in each file."""
+    if path.is_dir():
+        return ("\n".join(line for _, line in numbered_lines(file)) for file in files_of(path))
+    return (line for _, line in numbered_lines(path))
+
+
+def read_labels(path: Path) -> Iterator[str]:
+    """The English labels of an N-Triples file, such as DBpedia's labels_en.ttl.bz2."""
+    for file in files_of(path):
+        for number, line in numbered_lines(file):
+            if line.startswith("#"):
+                continue
+            triple = _TRIPLE.fullmatch(line)
+            if triple is None:
+                raise InputError(
+                    f"{file}, line {number:,}: not a label triple. Give DBpedia's labels file, "
+                    'whose lines read <resource> <label> "Title"@en .'
+                )
+            if (triple[2] or "en").lower().partition("-")[0] == "en":
+                yield _ESCAPE.sub(_unescaped, triple[1])
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if escape[3]:
+        return " " if escape[3] in "tnrbf" else escape[3]
+    return chr(int(escape[1] or escape[2], 16))

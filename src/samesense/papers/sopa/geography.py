@@ -21,6 +21,7 @@ REGION, FAMOUS_CITY, CITY, LEADER = range(4)
 _PLACE_TYPES = ("GPE", "LOC", "FAC", "NORP")
 _LONGEST_NAME_TOKENS = 6
 _EARTH_RADIUS_KM = 6371.0
+# The authors' program takes any greater distance to be this.
 _FARTHEST_KM = 10_000.0
 
 

@@ -10,10 +10,16 @@ from samesense.models.inputs import Pair
 from samesense.models.reading import Reading
 from samesense.models.saved import SavedModel
 from samesense.papers.common.aligner import is_punctuation
-from samesense.papers.sopa.comparison import Comparison, Sentence
 from samesense.papers.sopa.forest import Forest
-from samesense.papers.sopa.knowledge import Knowledge
-from samesense.papers.sopa.measures import MEASURES, MEASURES_OF_2016, compare, measured
+from samesense.papers.sopa.measures import (
+    MEASURES,
+    MEASURES_OF_2016,
+    Comparison,
+    Knowledge,
+    Sentence,
+    compare,
+    measured,
+)
 
 FOREST = "forest.npz"
 

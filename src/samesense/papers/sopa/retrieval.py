@@ -1,7 +1,9 @@
-"""Measures 8, 10 and 12: two sentences are alike if, as queries, they find the same documents."""
+"""Measures 8, 10, 11 and 12: sentences are alike if, as queries, they find the same things."""
 
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +13,10 @@ from numpy.typing import NDArray
 
 from samesense.errors import InputError
 from samesense.lexicon.string_arrays import packed, unpacked
-from samesense.papers.common.frequency_and_stem import stems
+from samesense.papers.common.syntax import Parse
+from samesense.papers.common.words import stems
 
+# As in the authors' program: the documents for measures 8 and 12, and measure 10's depth and p.
 RETRIEVED_DOCUMENTS = 70
 RANKING_DEPTH = 199
 _PERSISTENCE = 0.95
@@ -23,6 +27,7 @@ _WORD = re.compile(r"\w+")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _MOST_DOCUMENTS = 100_000_000
 _MATRIX = ("data", "indices", "indptr")
+_HITS_PER_PHRASE = 5
 
 
 class Ranking(NamedTuple):
@@ -50,7 +55,10 @@ def index_arrays(documents: Iterable[str], label: str) -> dict[str, NDArray[Any]
         raise InputError(f"{label} has over {_MOST_DOCUMENTS:,} documents. Give a part of it.")
     engine = BM25(k1=_K1, b=_B, method="lucene")
     engine.index((rows, numbers), create_empty_token=False, show_progress=False)
-    matrix = {name: np.asarray(engine.scores[name]) for name in _MATRIX}
+    # Saving is how bm25s gives out its matrix: each term's score in each document, by column.
+    with TemporaryDirectory() as folder:
+        engine.save(folder, **{f"{name}_name": f"{name}.npy" for name in _MATRIX})
+        matrix = {name: np.load(Path(folder, f"{name}.npy")) for name in _MATRIX}
     return {**matrix, "terms": packed(numbers), "documents": np.array(len(rows))}
 
 
@@ -61,16 +69,16 @@ class SearchIndex:
         # Each search makes a score for every document.
         if not 0 < documents <= _MOST_DOCUMENTS or len(arrays["indptr"]) != len(self._numbers) + 1:
             raise ValueError("a search index's arrays don't fit together")
-        # BM25.load sets the same attributes, but reads only from a folder in its own format.
-        self._engine = BM25(k1=_K1, b=_B, method="lucene")
-        self._engine.scores = {name: arrays[name] for name in _MATRIX}
-        self._engine.scores["num_docs"] = documents
-        self._engine.nonoccurrence_array = None
+        self._documents = documents
+        self._scores, self._holders, self._starts = (arrays[name] for name in _MATRIX)
 
     def search(self, query: str, count: int) -> Ranking:
-        """Ties go to the earlier document. BM25.retrieve would pad the list with non-matches."""
-        terms = [self._numbers[term] for term in search_terms(query) if term in self._numbers]
-        scores = self._engine.get_scores_from_ids(terms) if terms else np.zeros(0, np.float32)
+        """A document's score is the sum of the query's terms' scores. Ties go to the earlier."""
+        scores = np.zeros(self._documents, np.float32)
+        for term in search_terms(query):
+            if (number := self._numbers.get(term)) is not None:
+                column = slice(*self._starts[number : number + 2])
+                scores[self._holders[column]] += self._scores[column]
         found = np.flatnonzero(scores > 0)
         if len(found) > count:
             found = found[scores[found] >= np.partition(scores[found], -count)[-count]]
@@ -91,3 +99,23 @@ def rank_biased_overlap(a: Ranking, b: Ranking) -> float:
     _, in_a, in_b = np.intersect1d(a.documents, b.documents, return_indices=True)
     shared = np.searchsorted(np.sort(np.maximum(in_a, in_b)), depths)
     return float((1 - _PERSISTENCE) * (_PERSISTENCE ** (depths - 1) * shared / depths).sum())
+
+
+class EntityLinker:
+    """An index of titles, and `entities`: the number of the entity that each title names."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._titles = SearchIndex(arrays)
+        self._entities = arrays["entities"]
+
+    def link(self, parse: Parse) -> dict[int, float]:
+        """Each entity that a noun phrase finds, with its best score."""
+        linked: dict[int, float] = {}
+        for phrase in parse.noun_chunks:
+            if all(token.pos == "PRON" for token in parse.tokens[phrase.start : phrase.end]):
+                continue
+            hits = self._titles.search(parse.text_of(phrase), _HITS_PER_PHRASE)
+            for title, score in hits.top(_HITS_PER_PHRASE).items():
+                entity = int(self._entities[title])
+                linked[entity] = max(score, linked.get(entity, 0.0))
+        return linked

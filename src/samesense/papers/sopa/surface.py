@@ -3,22 +3,51 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
 from samesense.papers.common.syntax import Token
-from samesense.papers.sopa.frequencies import idf, ngram_weight
+from samesense.papers.common.words import frequency
 
+# wordfreq stands in for Google's Web 1T counts, the largest of which is M.
+TOP_COUNT = 30_578_667_846
+# Frequencies are scaled so that the commonest word comes a little below M.
+_WORDS_IN_CORPUS = 4e11
+_UNSEEN_FREQUENCY = 1e-9
 Words = Sequence[str]
 Key = TypeVar("Key", bound=Hashable)
 
+# How much an n-gram's distance from the longest counts against it, in the authors' program.
 _GAP_FACTOR = 0.1
 # Sphinx's costs of an insertion, a deletion and a substitution.
 _EDIT_COSTS = (75, 75, 100)
 # Stanford's tagger has one type for these.
 _ENTITY_TYPES = {"GPE": "LOC", "FAC": "LOC"}
+
+
+@lru_cache(1 << 16)
+def count(token: str) -> float:
+    """c(t). wordfreq has no punctuation, which is taken to be as common as "the"."""
+    word = token if any(map(str.isalnum, token)) else "the"
+    return 1 + _WORDS_IN_CORPUS * frequency(word, at_least=_UNSEEN_FREQUENCY)
+
+
+def idf(token: str) -> float:
+    """log10(M / c)."""
+    return math.log10(TOP_COUNT / count(token))
+
+
+def ngram_weight(token: str) -> float:
+    """1 - log10(c + 1) / log10(M)."""
+    return 1 - math.log10(count(token) + 1) / math.log10(TOP_COUNT)
+
+
+def rarity(token: str) -> float:
+    """1 - c / M."""
+    return 1 - count(token) / TOP_COUNT
 
 
 def ngram_similarity(a: Words, b: Words) -> float:

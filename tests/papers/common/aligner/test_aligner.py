@@ -48,14 +48,9 @@ def stage_that_links(a, b, link):
         ("a Paris-based firm", "an office in Paris", (1, 3), "hyphenated_leftovers"),
         ("They often call us", "Then I called them", (0, 3), "stop_words_by_dependency"),
         ("tea with sugar", "cups with sugars", (1, 1), "stop_words_by_position"),
-        ("an old sofa", "my couch", (2, 1), "align_synonyms_and_misspellings"),
-        ("we recieve mail", "they receive gifts", (1, 1), "align_synonyms_and_misspellings"),
-        (
-            "but nobody came",
-            "tall trees grow very slowly but",
-            (0, 5),
-            "align_identical_stop_words",
-        ),
+        ("an old sofa", "my couch", (2, 1), "synonyms_and_misspellings"),
+        ("we recieve mail", "they receive gifts", (1, 1), "synonyms_and_misspellings"),
+        ("but nobody came", "tall trees grow very slowly but", (0, 5), "identical_stop_words"),
     ],
 )
 def test_each_stage(a, b, link, stage):

@@ -4,13 +4,15 @@ links = align(parse(a), parse(b), default_paraphrases())
 aligned_share(parse(a), parse(b), links)
 """
 
-from samesense.papers.common.aligner.paraphrases import (
+from samesense.papers.common.aligner.stages import align, aligned_share
+from samesense.papers.common.aligner.state import Links
+from samesense.papers.common.aligner.words import (
     PARAPHRASES_FILE,
     Paraphrases,
     default_paraphrases,
+    is_content,
+    is_punctuation,
 )
-from samesense.papers.common.aligner.stages import Links, align, aligned_share
-from samesense.papers.common.aligner.words import is_content, is_punctuation
 
 __all__ = [
     "PARAPHRASES_FILE",

@@ -1,15 +1,21 @@
-"""What the aligner knows of single words: their kind, and how alike two are."""
+"""What the aligner knows of single words: their kind, their paraphrases, and how alike two are."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from samesense.papers.common.aligner.paraphrases import Paraphrases
-from samesense.papers.common.frequency_and_stem import stems
-from samesense.papers.common.stop_words import STOP_WORDS
+from samesense.errors import ResourceError
 from samesense.papers.common.syntax import Token
+from samesense.papers.common.words import STOP_WORDS, stems
+from samesense.progress import log
+from samesense.resources.datasets import data_file
+from samesense.resources.locations import home
 
+#: The name of the list in a saved model, and of the user's own in SAMESENSE_HOME.
+PARAPHRASES_FILE = "paraphrases.tsv"
+_PPDB = "ppdb/ppdb-1.0-xxxl-lexical.tsv"
+# Word similarities, as Sultan et al. 2014 set them.
 IDENTICAL, PARAPHRASE = 1.0, 0.9
 
 # What tokenisers leave of contractions, and the Penn Treebank's spellings of brackets.
@@ -18,6 +24,44 @@ _CLIPPED_MODALS = frozenset(["ca", "wo", "sha"])
 _BRACKETS = frozenset(["-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"])
 _SPELLINGS = {"an": "a", "%": "percent", "&": "and"}
 _IGNORED_MARKS = str.maketrans("", "", ".-,")
+
+
+class Paraphrases:
+    """Made from lines of `word TAB word`. A model saves `content`, so it needs no download."""
+
+    def __init__(self, content: bytes, source: str = "The paraphrase list") -> None:
+        self.content = content
+        self._partners = _read(content, source)
+
+    def of(self, word: str) -> tuple[str, ...]:
+        """The paraphrases of a lower-case word, whichever way round they were listed."""
+        return self._partners.get(word, ())
+
+
+def default_paraphrases() -> Paraphrases:
+    """The user's own list if there is one, else PPDB."""
+    path = home() / PARAPHRASES_FILE
+    if path.is_file():
+        log.info("Aligning by the paraphrases in %s instead of PPDB", path)
+        return Paraphrases(path.read_bytes(), str(path))
+    return Paraphrases(data_file(_PPDB).read_bytes())
+
+
+@lru_cache(2)
+def _read(content: bytes, source: str) -> dict[str, tuple[str, ...]]:
+    try:
+        text = content.decode("utf-8-sig").lower()
+    except UnicodeDecodeError as error:
+        raise ResourceError(f"{source} isn't UTF-8 text. Save it as UTF-8.") from error
+    partners: dict[str, list[str]] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        words = line.rstrip("\r").split("\t")
+        if len(words) == 2:
+            partners.setdefault(words[0], []).append(words[1])
+            partners.setdefault(words[1], []).append(words[0])
+        elif line.strip():
+            raise ResourceError(f"{source}, line {number}: write two words with a tab between.")
+    return {word: tuple(others) for word, others in partners.items()}
 
 
 def is_punctuation(token: Token) -> bool:

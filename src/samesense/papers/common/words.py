@@ -1,12 +1,17 @@
-"""A word's frequency and its stem, from libraries that can't be shared between threads."""
+"""Stop words, frequencies and stems."""
 
 from collections.abc import Sequence
 
+from bm25s.stopwords import STOPWORDS_EN_PLUS
 from Stemmer import Stemmer
 from wordfreq import word_frequency
 
 from samesense.models.locks import fork_safe_lock
 
+# The 179 words of NLTK's list, which both papers filter by.
+STOP_WORDS = frozenset(STOPWORDS_EN_PLUS)
+
+# wordfreq's cache can't be shared between threads.
 _wordfreq_cache = fork_safe_lock()
 
 
@@ -17,5 +22,5 @@ def frequency(word: str, *, at_least: float = 0.0) -> float:
 
 
 def stems(words: Sequence[str]) -> list[str]:
-    # Without a cache, a stemmer is cheap to make.
+    # Nor can a stemmer. Without a cache, one is cheap to make.
     return list(Stemmer("english", 0).stemWords(words))

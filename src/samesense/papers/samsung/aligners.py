@@ -1,19 +1,45 @@
-"""The features of the corrected aligner (section 2.2)."""
+"""Section 2.2: the negation and antonym modules, and the corrected aligner's features."""
 
 import zlib
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from samesense.papers.samsung.modified_aligner import modified_share
-from samesense.papers.samsung.overlap import dice, longest_common_substring, wordnet_overlap
+from samesense.lexicon.wordnet import best_path_similarity
 from samesense.papers.samsung.sentence import Comparison, Sentence
 from samesense.papers.samsung.word_space import unit
+from samesense.papers.samsung.wordnet_scores import Word, are_antonyms, word_of
 
 # Words and bigrams are hashed into this many columns, so that no vocabulary need be kept.
 BAG_COLUMNS = 1 << 17
+
+
+def modified_share(comparison: Comparison) -> float:
+    """The basic aligner's score, or 0 if either module objects."""
+    objection = negation_differs(comparison) or has_antonyms(comparison)
+    return 0.0 if objection else comparison.aligned_share
+
+
+def negation_differs(comparison: Comparison) -> bool:
+    return comparison.a.is_negated != comparison.b.is_negated
+
+
+def has_antonyms(comparison: Comparison) -> bool:
+    """Words found in both sentences don't count, or "men and women" would oppose itself."""
+    a, b = _own_words(comparison.a, comparison.b), _own_words(comparison.b, comparison.a)
+    return any(are_antonyms(x, y) for x in a for y in b)
+
+
+def _own_words(sentence: Sentence, other: Sentence) -> list[Word]:
+    shared = {word.lemma for word in other.words} | set(other.lowered)
+    return [
+        word_of(word)
+        for word in sentence.content_words
+        if shared.isdisjoint([word.lemma, word.text.lower()])
+    ]
 
 
 def corrected_features(comparison: Comparison) -> dict[str, float]:
@@ -65,3 +91,28 @@ def _weighted_alignment(comparison: Comparison) -> tuple[float, float]:
         float(np.average(aligned, weights=weights)),
         float(np.average(np.where(aligned, 1, nearest), weights=weights)),
     )
+
+
+def dice(a: Sequence[str], b: Sequence[str]) -> float:
+    """The share of all items that have an equal on the other side."""
+    return 2 * (Counter(a) & Counter(b)).total() / (len(a) + len(b))
+
+
+def longest_common_substring(a: str, b: str) -> int:
+    # Each length is ruled out at most once for each start, so this takes linear many searches.
+    longest = 0
+    for start in range(len(a)):
+        while start + longest < len(a) and a[start : start + longest + 1] in b:
+            longest += 1
+    return longest
+
+
+def wordnet_overlap(a: Sequence[str], b: Sequence[str]) -> float:
+    """Šarić et al. 2012: the harmonic mean of how well each list of lemmas covers the other."""
+    forward, backward = _coverage(a, b), _coverage(b, a)
+    return 2 * forward * backward / (forward + backward) if forward + backward else 0.0
+
+
+def _coverage(lemmas: Sequence[str], others: Sequence[str]) -> float:
+    best = [1 if x in others else max(best_path_similarity(x, y) for y in others) for x in lemmas]
+    return float(np.mean(best))
