@@ -1,4 +1,4 @@
-"""Reads off everything that users' programs may rely on, as items under headings."""
+"""Reads off the package's public names as items under headings, and which the docs show."""
 
 import argparse
 import contextlib
@@ -28,6 +28,15 @@ ROOT = Path(__file__).parents[1]
 _PROTOCOLS = {"__len__", "__contains__", "__bool__"}
 # The keys under these are names of sets, features or models, and no part of the surface.
 _KEYED_BY_NAME = {"sets", "losses", "models", "rows"}
+_WORD = re.compile(r"-*[A-Za-z_][\w-]*")
+# As the docs write them.
+_SPELLED = {
+    "__len__": "len",
+    "__contains__": "in",
+    "__bool__": "bool",
+    "right_text": "right_",
+    "samesense_requests": "samesense_requests_total",
+}
 _A, _B = "The lease ends on 3 June.", "The lease ends on 4 June."
 
 
@@ -36,6 +45,26 @@ def surface(scratch):
     fast = samesense.load("fast")
     found = [*_python(fast), *_commands(), *_outputs(scratch), *_service(fast), *_values(fast)]
     return {heading: list(dict.fromkeys(items)) for heading, items in found}
+
+
+def documented(found):
+    """The items that the docs name in code. The rest may change without notice."""
+    pages = "".join(p.read_text("utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", pages, re.S))
+    shown = set(_WORD.findall(code)) | set(re.findall(r"\w+", code))
+    kept = {
+        heading: [item for item in items if _names(heading, item) <= shown]
+        for heading, items in found.items()
+    }
+    return {heading: items for heading, items in kept.items() if items}
+
+
+def _names(heading, item):
+    """What the docs must name. The names of positional arguments go with their function."""
+    owner = re.fullmatch(r"(samesense[\w.]*)\(\)", heading)
+    own = re.split(r"=|\(|\??:| X", re.sub("^(counter|histogram|gauge|ACTION) ", "", item))[0]
+    own = _SPELLED.get(own, own.removeprefix("samesense_") if "columns" in heading else own)
+    return set(_WORD.findall(f"{owner[1] if owner else ''} {own}"))
 
 
 def _python(fast):

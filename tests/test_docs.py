@@ -21,6 +21,8 @@ from samesense.cli.main import _parser
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 VARIABLES = {"$expected": "Refunds take 5 days.", "$actual": "Refunds take five days."}
+# Processors round the int8 network differently, which moves a score by about this much.
+ROUNDING = 0.05
 # These download, take minutes or never end. Their own tests run them; here their flags are parsed.
 ONLY_PARSED = re.compile(
     r"^(reproduce|serve|data download|eval sts)|--engine ray|--model (aligner|sopa|samsung)|--full"
@@ -104,10 +106,9 @@ def run_curl(words):
 OTHER_PROGRAMS = {"make": check_make, "pip": check_pip, "curl": run_curl}
 
 
-def masked(output):
-    """Without what new weights may move: scores, their meaning in words, and shares."""
-    output = re.sub(r"score \d\.\d+( of 5 \(.*\))?", "score S", output)
-    return re.sub(r"[\d.]+% of", "P% of", output).strip()
+def words_and_scores(output):
+    parts = re.split(r"(?<=score )(\d\.\d+)", output.strip())
+    return parts[::2], [float(score) for score in parts[1::2]]
 
 
 def test_every_block_says_what_it_is():
@@ -132,7 +133,10 @@ def test_commands_print_what_is_shown(session, shell):
     assert not before, "A console block starts with $. Commands alone go in an sh block."
     for step in steps:
         line, _, shown = step.partition("\n")
-        assert masked(shell(line)) == masked(shown)
+        printed = shell(line)
+        (words, scores), (shown_words, shown_scores) = map(words_and_scores, (printed, shown))
+        assert words == shown_words, printed
+        assert scores == pytest.approx(shown_scores, abs=ROUNDING), printed
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -1,4 +1,4 @@
-"""The public interface is what surface.txt lists. Run this file to list an addition there."""
+"""surface.txt pins what the docs show. Run this file to list an addition there."""
 
 import contextlib
 import tempfile
@@ -6,11 +6,11 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from public_surface import surface
+from public_surface import documented, surface
 
 LISTING = Path(__file__).resolve().with_name("surface.txt")
 PREFACE = """\
-# What users' programs may rely on. Nothing here may go or change: see test_surface.py.
+# What the docs show, and programs may rely on. Nothing here may go or change: see test_surface.py.
 # (a, b) are positional arguments, X is a flag's value, ... may be repeated, ? may be left out.
 """
 
@@ -47,14 +47,17 @@ def test_nothing_public_has_gone_or_changed(today):
     assert not lacking(listed(), today), "This would break users' programs."
 
 
-def test_nothing_has_become_public_unlisted(today):
-    advice = "Make it private, or to keep it for ever, run: python tests/test_surface.py"
-    assert not lacking(today, listed()), advice
+def test_what_the_docs_show_is_listed(today):
+    assert not lacking(documented(today), listed()), "To list it, run: python tests/test_surface.py"
+
+
+def test_the_docs_still_show_what_is_listed():
+    assert not lacking(listed(), documented(listed()))
 
 
 def add_to_listing():
     merged = listed()
-    for heading, items in present().items():
+    for heading, items in documented(present()).items():
         merged[heading] = list(dict.fromkeys([*merged.get(heading, ()), *items]))
     blocks = [f"{heading}\n{wrapped(items)}\n" for heading, items in merged.items()]
     LISTING.write_text("\n".join([PREFACE, *blocks]), "utf-8", newline="\n")
