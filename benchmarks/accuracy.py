@@ -16,9 +16,9 @@ from recipes.splits import NEVER_TRAINED
 from samesense.cli.terminal import print_table
 from samesense.evaluation import metrics
 from samesense.evaluation.sts import sts_year
+from samesense.model import build
 from samesense.models.neural.gpu import dequantised
 from samesense.models.neural.model import GRAPH_FILE
-from samesense.models.registry import build
 
 STS16 = "STS 2016, weighted Pearson"
 
@@ -62,8 +62,8 @@ def frozen_part(score: Scorer, part: splits.Part) -> dict[str, float]:
 
 def without_int8(model: samesense.Model, part: splits.Part) -> dict[str, float]:
     """The same weights in 32-bit arithmetic, as on a GPU."""
-    graph = dequantised(model._saved.files[GRAPH_FILE])
-    exact = build(replace(model._saved, files={**model._saved.files, GRAPH_FILE: graph}), "fp32")
+    graph = dequantised(model.saved.files[GRAPH_FILE])
+    exact = build(replace(model.saved, files={**model.saved.files, GRAPH_FILE: graph}), "fp32")
     return {"  in fp32": by_set(exact.score_pairs, splits.pairs(part, "sts15"))}
 
 

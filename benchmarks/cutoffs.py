@@ -1,7 +1,7 @@
 """What the jobs' cut-offs keep and cost at each size of table, on development pairs.
 
-Run it after new weights. It tries each value of CUTOFFS, in src/samesense/jobs/cutoffs.py, a step
-lower and a step higher. Vetoes by words, and the search by rare words, are left out.
+Run it after new weights. It tries each value of CUTOFFS, in retrieve/cutoffs.py, a step lower
+and a step higher. The search by rare words is left out.
 """
 
 import random
@@ -14,9 +14,10 @@ from planting import paraphrases, planted_table
 import samesense
 from recipes import splits
 from samesense.cli.terminal import print_table
-from samesense.jobs.cutoffs import Cutoffs, cutoffs_for
-from samesense.jobs.shortlist import NEAREST
-from samesense.jobs.vetoes import values_clash
+from samesense.compare.forms import ruled_out
+from samesense.compare.policy import Policy
+from samesense.retrieve.cutoffs import Cutoffs, cutoffs_for
+from samesense.retrieve.shortlist import NEAREST
 
 STEPS = Cutoffs(0.05, 0.2, 0.04, 0.3)
 SAMPLED_ROWS = 1_500
@@ -35,10 +36,10 @@ def accepted_pairs() -> dict[str, list[tuple[str, str]]]:
 
 
 def measured(pairs: Sequence[tuple[str, str]], backgrounds: Sequence[float]) -> np.ndarray:
-    """The cosines, scores and leads. A vetoed pair scores -1."""
+    """The cosines, scores and leads. A pair that is ruled out scores -1."""
     a, b = (FAST.embed(side) for side in zip(*pairs, strict=True))
     cosines = (a * b).sum(1)
-    scores = np.where([values_clash(*pair) for pair in pairs], -1, FAST.score_pairs(pairs))
+    scores = np.where([ruled_out(*pair, Policy()) for pair in pairs], -1, FAST.score_pairs(pairs))
     return np.stack([cosines, scores, cosines - backgrounds])
 
 

@@ -15,9 +15,9 @@ from planting import Table, planted_table
 
 import samesense
 from samesense.cli.terminal import print_table
+from samesense.compare.policy import Policy
+from samesense.jobs.candidates import Prefilter, query_of
 from samesense.jobs.grouping import shortlisted
-from samesense.jobs.screen import Screen, query_of
-from samesense.models.options import VerdictOptions
 from samesense.text.normalise import normalise
 
 Pairs = set[frozenset[str]]
@@ -92,11 +92,11 @@ def show_shortlist(title: str, rows: list[str], judged: Pairs) -> None:
     model = samesense.load()
     explained = model.explain_pairs(sorted(sorted(map(normalise, pair)) for pair in judged))
     accepted = pairs_of((each.a, each.b) for each in explained if each.verdict == "same")
-    records, screen = list(map(normalise, rows)), Screen(model, VerdictOptions(), None)
-    cutoffs, read = screen.cutoffs(len(records)), set()
-    for batch in shortlisted(records, screen, cutoffs):
+    records, prefilter = list(map(normalise, rows)), Prefilter(model, Policy())
+    cutoffs, read = prefilter.cutoffs(len(records)), set()
+    for batch in shortlisted(records, prefilter, cutoffs):
         queries = [query_of(records[row], own, records) for row, own in batch.items()]
-        for query, places in zip(queries, screen.worth_reading(queries, cutoffs), strict=True):
+        for query, places in zip(queries, prefilter.worth_reading(queries, cutoffs), strict=True):
             read |= pairs_of((query.record, query.candidates[place]) for place in places)
     kept = len(accepted & read)
     print(

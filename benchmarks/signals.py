@@ -18,8 +18,6 @@ import samesense
 from recipes import splits
 from samesense.cli.terminal import print_table
 from samesense.evaluation.metrics import pearson
-from samesense.models.adapted.measuring import signal_columns
-from samesense.models.options import VerdictOptions
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -51,7 +49,7 @@ def cheap_measures(pairs: Pairs) -> np.ndarray:
 
 
 def finder_signals(model: samesense.Model, pairs: Pairs) -> np.ndarray:
-    columns = signal_columns(model._new_judge(VerdictOptions()), pairs, True)
+    columns = model.comparer().signals(pairs)
     return np.column_stack(list(columns.values()))
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 import samesense
-from samesense.models.options import VerdictOptions
-from samesense.models.registry import FAMILIES
+from samesense.models.registry import KINDS
 from samesense.models.trained_pairs import was_trained_on
 
 FIRST = Path(__file__).with_name("fixtures") / "version-1"
@@ -25,7 +24,7 @@ def own_vectors(test_home):
 def test_every_kind_has_a_fixture():
     manifests = FIRST.parent.glob("*/models/*/manifest.json")
     kept = {json.loads(path.read_bytes())["kind"] for path in manifests}
-    assert kept == {kind for family in FAMILIES for kind in family.kinds}
+    assert kept == {*KINDS, "adapted"}
     assert {folder.name for folder in MODELS.iterdir()} == RECORDED["scores"].keys()
 
 
@@ -48,10 +47,10 @@ def test_trained_and_calibrated_models_keep_what_they_learned():
     assert (base.same(red, green), trained.same(red, green)) == (False, True)
     assert (calibrated.same(*PAIRS[0]), calibrated.same(*PAIRS[1])) == (True, False)
     stated = json.loads((MODELS / "calibrated" / "manifest.json").read_bytes())["settings"]
-    threshold = calibrated._new_judge(VerdictOptions()).verdicts.threshold
+    threshold = calibrated.comparer().verdicts.threshold
     calibration = stated["calibration"]
     assert threshold == calibration["threshold"] != calibration["first_threshold"]
-    seen = was_trained_on(trained._saved, [("A cat sat.", "A cat was sitting."), PAIRS[3]])
+    seen = was_trained_on(trained.saved, [("A cat sat.", "A cat was sitting."), PAIRS[3]])
     assert seen.tolist() == [True, False]
 
 

@@ -17,8 +17,8 @@ from recipes import splits
 from recipes.distilling.examples import Example, Teacher, labelled
 from recipes.distilling.families import Family, families
 from recipes.sources import SourcePair
+from samesense.model import load
 from samesense.models.inputs import Pair
-from samesense.models.registry import load
 from samesense.models.static.model import StaticVectors
 from samesense.text.normalise import sentence_key
 

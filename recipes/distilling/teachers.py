@@ -10,9 +10,9 @@ import torch
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from samesense.adapt.encoder.onnx_export import quantised, traced
+from samesense.model import load
 from samesense.models.inputs import Pair
 from samesense.models.neural.runtime import open_session
-from samesense.models.registry import load
 from samesense.progress import task
 
 Ask = Callable[[Sequence[Pair]], Sequence[float]]
@@ -110,7 +110,7 @@ def _bi_encoder(name: str) -> Ask:
 
 def _ours(name: str) -> Ask:
     model = load(name)
-    return lambda pairs: model._score_batch(pairs).tolist()
+    return lambda pairs: model.score_batch(pairs).tolist()
 
 
 _LOADERS = {

@@ -15,7 +15,7 @@ from recipes.static.student import Student
 from samesense import progress
 from samesense.adapt.encoder.lessons import Lessons
 from samesense.adapt.encoder.optimising import pace, shuffled_steps
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 from samesense.models.static.alignment import SHORTFALLS
 
 

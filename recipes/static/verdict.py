@@ -10,10 +10,11 @@ from recipes.static.examples import verdict_families
 from recipes.verdict.examples import Example, fitting_examples
 from recipes.verdict.fit import fit_verdict
 from recipes.verdict.look_alikes import chance_neighbours, ladder_examples
-from samesense.models.long_texts import fits_one_pass
+from samesense.compare.evidence import evidence_of
+from samesense.compare.scoring import fits_one_pass
+from samesense.models.compute import Compute
 from samesense.models.saved import SavedModel
 from samesense.models.static.model import StaticVectors
-from samesense.models.verdict import evidence_of
 from samesense.text.normalise import normalise
 
 # A paraphrase that scores less looks like any text on its topic, and would vouch for them all.
@@ -22,10 +23,10 @@ _EDITED_SOURCES, _EDITS_OF_EACH = ("cannot/wikifactcheck", "paws"), 900
 
 
 def with_verdict(saved: SavedModel, case_files: list[Path]) -> SavedModel:
-    model = StaticVectors(saved, "unfitted")
+    model = StaticVectors(saved, Compute())
     examples = [*fitting_examples(case_files), *ladder_examples(verdict_families())]
     examples += [*chance_neighbours(model), *_small_edits()]
-    readings = model._read([(example.a, example.b) for example in examples])
+    readings = model.align([(example.a, example.b) for example in examples])
     kept = [
         (example, reading)
         for example, reading in zip(examples, readings, strict=True)

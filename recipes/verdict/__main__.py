@@ -4,7 +4,6 @@ import json
 from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -13,11 +12,11 @@ from recipes.verdict.examples import OPEN_CASES, fitting_examples
 from recipes.verdict.fit import fit_verdict
 from recipes.verdict.look_alikes import chance_neighbours, ladder_examples
 from recipes.verdict.readings import cached_readings
-from samesense.models.reading import Reading
-from samesense.models.registry import ENTRIES, build, load
+from samesense.compare.evidence import PLAIN_VERDICT, evidence_of
+from samesense.model import build, load
+from samesense.models.protocols import Reading
+from samesense.models.registry import ENTRIES
 from samesense.models.saved import SavedModel
-from samesense.models.static.model import StaticVectors
-from samesense.models.verdict import PLAIN_VERDICT, evidence_of
 
 
 def main() -> None:
@@ -35,7 +34,7 @@ def main() -> None:
     settings = {name: value for name, value in saved.settings.items() if name != "verdict"}
     examples = fitting_examples(arguments.cases)
     examples += ladder_examples(families(development=True))
-    examples += chance_neighbours(cast(StaticVectors, load("fast")))
+    examples += chance_neighbours(load("fast"))
     pairs = [(example.a, example.b) for example in examples]
     readings = cached_readings(build(replace(saved, settings=settings), "unfitted"), pairs)
     signals = [evidence_of(*p, reading).signals for p, reading in zip(pairs, readings, strict=True)]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from recipes import splits
 from recipes.sources import SourcePair, records
-from samesense.models.long_texts import fits_one_pass
+from samesense.compare.scoring import fits_one_pass
 from samesense.results import CONFLICT_KINDS
 from samesense.text.normalise import normalise
 

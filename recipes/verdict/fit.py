@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from recipes.verdict.examples import Example
+from samesense.compare.evidence import HEADS, VerdictModel, exchanged, rules_out_same
 from samesense.compare.replacement import REPLACEMENT_SIGNALS
 from samesense.evaluation.metrics import Floats
-from samesense.models.verdict import HEADS, VerdictModel, exchanged, rules_out_same
 from samesense.results import KINDS
 
 Signals = Mapping[str, float]

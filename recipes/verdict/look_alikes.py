@@ -8,7 +8,7 @@ import numpy as np
 from recipes import splits
 from recipes.distilling.families import LABELS, Family
 from recipes.verdict.examples import Example
-from samesense.models.static.model import StaticVectors
+from samesense.models.protocols import Embedder
 from samesense.text.normalise import normalise
 
 # A look-alike may well be related. All that is sure is that it isn't the same.
@@ -32,7 +32,7 @@ def ladder_examples(ladders: Iterable[Family]) -> Iterator[Example]:
             yield Example("rewordings", normalise(original), normalise(text), label)
 
 
-def chance_neighbours(model: StaticVectors) -> Iterator[Example]:
+def chance_neighbours(model: Embedder) -> Iterator[Example]:
     """Distinct texts with their nearest."""
     sources = (pair for pair in splits.pairs("train") if pair.source.startswith(_SEARCHED_SOURCES))
     texts = sorted({normalise(pair.a) for pair in sources if len(pair.a) <= _MAX_CHARACTERS})

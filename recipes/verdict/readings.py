@@ -9,9 +9,10 @@ import numpy as np
 
 from samesense import progress
 from samesense.atomic import atomic_file
-from samesense.models.base import Model
+from samesense.compare.comparer import readings_of
+from samesense.model import Model
 from samesense.models.inputs import Pair
-from samesense.models.reading import Reading
+from samesense.models.protocols import Reading
 from samesense.resources.locations import home
 
 _BATCH_PAIRS = 128
@@ -24,7 +25,9 @@ def cached_readings(model: Model, pairs: Sequence[Pair]) -> list[Reading]:
     keys = [hashlib.sha256(json.dumps(pair).encode()).hexdigest()[:20] for pair in pairs]
     wanted = [(key, pair) for key, pair in zip(keys, pairs, strict=True) if key not in stored]
     for batch in map(dict, progress.in_batches("Reading pairs", wanted, _BATCH_PAIRS, "pairs")):
-        for key, reading in zip(batch, model._read(list(batch.values())), strict=True):
+        for key, reading in zip(
+            batch, readings_of(model.scorer, list(batch.values())), strict=True
+        ):
             rounded = reading.similarity.astype(float).round(4).tolist()
             stored[key] = asdict(reading) | {"similarity": rounded}
     if wanted:

@@ -4,7 +4,10 @@ The names in `__all__` are the public interface. The other submodules are intern
 """
 
 from samesense import testing
-from samesense.adapt import train
+from samesense.adapt import calibrate, train
+from samesense.adapt.result import Adaptation
+from samesense.compare.policy import AliasTable as _AliasTable
+from samesense.compare.policy import Ignore as _Ignore
 from samesense.errors import (
     InputError,
     MissingExtraError,
@@ -13,24 +16,23 @@ from samesense.errors import (
     SamesenseError,
     SamesenseWarning,
 )
-from samesense.jobs.calibrate import calibrate
 from samesense.jobs.dedupe import Membership, dedupe
 from samesense.jobs.diff import Diff, Segment, diff
 from samesense.jobs.index import Hit, Index
 from samesense.jobs.match import Match, match
-from samesense.models.adapted.result import Adaptation
-from samesense.models.base import Model
-from samesense.models.options import AliasTable as _AliasTable
-from samesense.models.options import Ignore as _Ignore
-from samesense.models.registry import default_model as _default_model
-from samesense.models.registry import load
+from samesense.model import Model, load
+from samesense.model import default_model as _default_model
+from samesense.models.protocols import Aligner, Embedder, Entailer, ModelInfo, Reading, Scorer
 from samesense.results import Difference, Explanation, Link, Span
 from samesense.version import __version__
 
 __all__ = [
     "Adaptation",
+    "Aligner",
     "Diff",
     "Difference",
+    "Embedder",
+    "Entailer",
     "Explanation",
     "Hit",
     "Index",
@@ -41,9 +43,12 @@ __all__ = [
     "MissingExtraError",
     "Model",
     "ModelError",
+    "ModelInfo",
+    "Reading",
     "ResourceError",
     "SamesenseError",
     "SamesenseWarning",
+    "Scorer",
     "Segment",
     "Span",
     "__version__",
@@ -61,15 +66,33 @@ __all__ = [
 
 
 def score(a: str, b: str) -> float:
-    """From 0 (unrelated) to 5 (the same meaning), by the default model."""
+    """How close two texts are in meaning, by the default model.
+
+    Args:
+        a, b: The texts.
+
+    Returns:
+        From 0 (unrelated) to 5 (the same meaning).
+    """
     return _default_model().score(a, b)
 
 
 def explain(a: str, b: str, *, ignore: _Ignore = (), aliases: _AliasTable = None) -> Explanation:
-    """The score, a verdict and what differs, by the default model. See `Model.explain`."""
+    """The score, a verdict and what differs, by the default model.
+
+    Args:
+        a, b: The texts.
+        ignore: Kinds of difference to overlook, such as "quantity".
+        aliases: Your own equivalents, as in {"PO": "purchase order"}.
+    """
     return _default_model().explain(a, b, ignore=ignore, aliases=aliases)
 
 
 def same(a: str, b: str, *, ignore: _Ignore = (), aliases: _AliasTable = None) -> bool:
-    """Whether one text can stand in for the other, by the default model."""
+    """Whether one text can stand in for the other, by the default model.
+
+    Args:
+        a, b: The texts.
+        ignore, aliases: As for `explain`.
+    """
     return _default_model().same(a, b, ignore=ignore, aliases=aliases)

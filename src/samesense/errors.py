@@ -1,5 +1,9 @@
 """What samesense raises and warns."""
 
+import inspect
+import warnings
+from pathlib import Path
+
 
 class SamesenseError(Exception):
     """Base of every error that samesense raises on purpose."""
@@ -31,3 +35,11 @@ class SamesenseWarning(UserWarning):
     def __init__(self, message: str, code: str = "general") -> None:
         super().__init__(message)
         self.code = code
+
+
+def warn(warning: SamesenseWarning) -> None:
+    """Warn from the caller's own line, however many of our frames lie between."""
+    package, level, frame = str(Path(__file__).parent), 1, inspect.currentframe()
+    while frame is not None and frame.f_code.co_filename.startswith(package):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(warning, stacklevel=level)

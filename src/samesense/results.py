@@ -10,6 +10,8 @@ from samesense.control_characters import printable
 from samesense.errors import InputTypeError, SamesenseWarning
 
 Verdict = Literal["same", "conflict", "related", "unrelated", "unknown"]
+#: How far a row of `match` can be trusted.
+Status = Literal["match", "review", "none"]
 
 #: Where two kinds fit one difference, the earlier wins.
 CONFLICT_KINDS = ("negation", "antonym", "quantity", "time", "name", "category", "role")

@@ -1,13 +1,11 @@
 """Asserting in a test that a text means what it should."""
 
-import os
 from collections.abc import Iterable
 
+from samesense.compare.policy import AliasTable, Ignore, checked_policy
 from samesense.errors import InputError, InputTypeError
-from samesense.models.base import Model
+from samesense.model import ModelChoice, as_model
 from samesense.models.inputs import checked_text
-from samesense.models.options import AliasTable, Ignore, checked_options
-from samesense.models.registry import as_model
 
 __all__ = ["assert_same_meaning"]
 
@@ -19,12 +17,16 @@ def assert_same_meaning(
     allow_extra: bool = False,
     ignore: Ignore = (),
     aliases: AliasTable = None,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
 ) -> None:
     """Raise AssertionError, with the differences, unless `actual` means what a reference does.
 
-    `expected` is one reference or several, of which any will do. With `allow_extra`, `actual`
-    may say more than the reference, but neither less nor anything against it.
+    Args:
+        actual: The text under test.
+        expected: One reference, or several, of which any will do.
+        allow_extra: Let `actual` say more than the reference, but not less or anything against it.
+        ignore, aliases: As for `explain`.
+        model: A model, a name or a folder. The default model if left out.
     """
     __tracebackhide__ = True  # pytest then points at the caller's line
     checked_text(actual, "actual")
@@ -36,12 +38,12 @@ def assert_same_meaning(
     references = [checked_text(reference, "Each reference") for reference in given]
     if not references:
         raise InputError("expected is empty. Give at least one reference.")
-    options = checked_options(ignore, aliases, allow_extra)
-    judge = as_model(model)
+    policy = checked_policy(ignore, aliases, allow_extra)
+    chosen = as_model(model)
 
     failures = []
     for reference in references:
-        explanation = judge._explain_one(actual, reference, options)
+        explanation = chosen.explain_under(policy, actual, reference)
         if explanation.verdict == "same":
             return
         failures.append(explanation)

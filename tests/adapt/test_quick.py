@@ -10,7 +10,7 @@ from samesense.adapt import comparison, trial
 from samesense.adapt.groups import folds_of, groups_of, split
 from samesense.adapt.score_fit import fit_step
 from samesense.evaluation.labels import checked_labels
-from samesense.models.adapted.layout import Learned
+from samesense.models.learned import Learned
 from samesense.models.trained_pairs import was_trained_on
 
 MARKS = {"reworded": 10, "number": 9, "negated": 1, "unrelated": 0}
@@ -47,7 +47,7 @@ def test_marks_alone_leave_verdicts_as_they_were(grader, fast):
 def test_the_reported_figures_are_those_of_the_model_on_unseen_pairs(fast):
     pairs, labels = labelled({"reworded": True, "colour": True, "negated": False}, 60)
     result = samesense.train(pairs, labels, model=fast, hold_out=0.3)
-    held = np.flatnonzero(~was_trained_on(result.model._saved, pairs))
+    held = np.flatnonzero(~was_trained_on(result.model.saved, pairs))
     assert len(held) == result.report["held_out_pairs"] == 18
     for when, model in (("before", fast), ("after", result.model)):
         right = np.mean([model.same(*pairs[row]) == labels[row] for row in held])
@@ -112,7 +112,7 @@ def test_training_again_builds_on_the_first_training(grader):
     before = np.abs(2 * grader.model.score_pairs(pairs) - marks).mean()
     assert again.report["measures"]["mae"]["before"] == pytest.approx(before, abs=1e-3)
     assert np.abs(2 * again.model.score_pairs(pairs) - marks).mean() < before / 2
-    assert was_trained_on(again.model._saved, pairs + labelled(MARKS, 40)[0]).all()
+    assert was_trained_on(again.model.saved, pairs + labelled(MARKS, 40)[0]).all()
 
 
 def test_long_texts_are_trained_on_as_they_are_scored(fast):
@@ -128,13 +128,13 @@ def test_a_large_set_is_sampled_openly_and_only_the_sample_is_recorded(fast, mon
     with caplog.at_level("INFO", "samesense"):
         result = samesense.train(pairs, marks, model=fast)
     assert "a random 25 of 200 pairs" in caplog.text
-    assert was_trained_on(result.model._saved, pairs).sum() == result.report["trained_pairs"] == 25
+    assert was_trained_on(result.model.saved, pairs).sum() == result.report["trained_pairs"] == 25
 
 
 def test_a_model_of_the_papers_can_be_trained():
     trained = samesense.train(*labelled(MARKS, 24), model="aligner")
     assert trained.report["outcome"] == "better"
-    assert Learned.of(trained.model._saved).base_kind == "samsung-aligner"
+    assert Learned.of(trained.model.saved).base_kind == "samsung-aligner"
 
 
 def test_a_curve_rises_even_where_the_labels_fall():

@@ -25,7 +25,7 @@ COMMAND = [sys.executable, stand_in.__file__, "score"]
 
 @pytest.fixture
 def model(monkeypatch):
-    model = stand_in.WordOverlap()
+    model = samesense.load(stand_in.WordOverlap())
     monkeypatch.setattr("samesense.cli.score.chosen_model", lambda arguments: model)
     return model
 
@@ -202,7 +202,7 @@ def test_a_fault_midway_leaves_the_old_output(score, model, pairs, suffix, fault
             raise fault
         return [1] * len(batch)
 
-    model._score_sentences = failing
+    model.scorer.score = failing
     assert score(pairs, "-o", target).status == status
     assert (sorted(pairs.parent.iterdir()), target.read_text()) == ([target, pairs], "old")
 

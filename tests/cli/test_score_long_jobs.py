@@ -19,7 +19,6 @@ from tables.stand_in import WordOverlap
 import samesense
 from samesense.jobs.scoring.ray_cluster import cluster
 from samesense.models.compute import allowed_cores
-from samesense.models.saved import SavedModel
 
 HEADER = ["id", "text_a", "text_b"]
 ODD = [["007", "NA", "NA"], ["12345678901234567890123", "", 'Say "hi",\nthen go.']]
@@ -57,21 +56,22 @@ def contents(folder):
 
 class Counting(WordOverlap):
     def __init__(self):
-        samesense.Model.__init__(self, SavedModel("counting"), "counting")
         self.scored, self.stop_at = 0, None
 
-    def _score_sentences(self, pairs):
+    def score(self, pairs):
         if self.stop_at is not None and self.scored >= self.stop_at:
             self.stop_at = None
             raise KeyboardInterrupt
         self.scored += len(pairs)
-        return super()._score_sentences(pairs)
+        return super().score(pairs)
 
 
 @pytest.fixture
 def model(monkeypatch, tmp_path):
     counting = Counting()
-    monkeypatch.setattr("samesense.cli.score.chosen_model", lambda arguments: counting)
+    monkeypatch.setattr(
+        "samesense.cli.score.chosen_model", lambda arguments: samesense.load(counting)
+    )
     monkeypatch.chdir(tmp_path)
     return counting
 

@@ -26,7 +26,7 @@ def test_a_trained_folder_is_used_and_eval_knows_its_pairs(run, marks, tmp_path)
 
 
 def test_eval_falls_back_on_the_names_of_sets(run, public_data, tmp_path):
-    fast = samesense.load("fast")._saved
+    fast = samesense.load("fast").saved
     files = {name: data for name, data in fast.files.items() if name != "trained-pairs.npz"}
     type(fast)(fast.kind, files, fast.settings, None, ("sts13/FNWN",)).write(tmp_path / "old")
     assert "trained on part of sts13" in run("eval", "sts13", "--model", tmp_path / "old").err

@@ -1,11 +1,14 @@
 """Each rule by itself, on the word lists alone: no model's weights can hide a broken rule."""
 
+import random
+
 import numpy as np
 import pytest
 
+from samesense.compare import finders
+from samesense.compare.evidence import evidence_of
 from samesense.compare.replacement import REPLACEMENT_SIGNALS
-from samesense.models.reading import Reading
-from samesense.models.verdict import evidence_of
+from samesense.models.protocols import Reading
 
 NO_LINKS = Reading(0, [], [], np.zeros((0, 0), dtype=np.float32), linked=True)
 
@@ -198,3 +201,17 @@ def test_a_lone_replaced_word_is_signalled(a, b, expected):
         signals = evidence_of(*pair, NO_LINKS).signals
         raised = {name for name in REPLACEMENT_SIGNALS if signals[name]}
         assert raised == {f"replaced{suffix}" for suffix in expected}
+
+
+def test_the_finders_order_makes_no_difference(monkeypatch):
+    def described(a, b):
+        evidence = evidence_of(a, b, NO_LINKS)
+        places = [[t.start for t in f.a + f.b] for f in evidence.findings]
+        return [f.kind for f in evidence.findings], places, evidence.signals
+
+    pairs = [row[-2:] for row in rows(CONFLICTS) + rows(HARMLESS)]
+    expected = [described(*pair) for pair in pairs]
+    for seed in range(4):
+        shuffled = random.Random(seed).sample(finders.FINDERS, len(finders.FINDERS))
+        monkeypatch.setattr(finders, "FINDERS", shuffled)
+        assert [described(*pair) for pair in pairs] == expected

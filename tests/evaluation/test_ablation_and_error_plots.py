@@ -8,7 +8,7 @@ from samesense.evaluation.ablation import ablate
 from samesense.evaluation.plots import spread_figure
 from samesense.evaluation.report import System
 from samesense.evaluation.sts import LabelledSet
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.models.saved import SavedModel
 
 

@@ -1,6 +1,6 @@
 import random
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -8,12 +8,10 @@ from labelled_pairs import labelled, pairs_of
 
 import samesense
 from samesense import InputError
+from samesense.adapt.threshold import THRESHOLDS, _at_each_threshold, _chosen, thresholds_passed
+from samesense.compare.policy import checked_policy
 from samesense.evaluation import bounds
-from samesense.jobs.calibrate_cutoffs import THRESHOLDS, thresholds_passed
-from samesense.jobs.calibrate_threshold import _at_each_threshold, _chosen
-from samesense.models.adapted.verdicts import stated_verdict
-from samesense.models.options import checked_options
-from samesense.models.registry import build
+from samesense.model import build
 
 POLICY = {"reworded": True, "number": False}
 
@@ -59,13 +57,11 @@ def test_counted_verdicts_are_the_real_ones_at_any_threshold(fast, ignore):
     pairs, _ = pairs_of(["reworded", "number", "reworded", "shorter", "colour", "longer"], 12)
     pairs += [tuple(map(" ".join, zip(*pairs[n : n + 3 : 2], strict=True))) for n in (0, 1, 6)]
     pairs += [("A cat.", "a cat"), ("👍", "👎"), ("明天", "明天")]
-    passed = thresholds_passed(fast, pairs, checked_options(ignore, None))
+    passed = thresholds_passed(fast, pairs, checked_policy(ignore, None))
     assert len(set(passed)) > 3
     for at in {0, len(THRESHOLDS) - 1, *np.clip([*passed[:3], *passed[12:15] - 1], 0, 510)}:
-        verdict = stated_verdict(fast) | {"threshold": THRESHOLDS[at]}
-        model = build(
-            replace(fast._saved, settings={**fast._saved.settings, "verdict": verdict}), ""
-        )
+        verdict = asdict(fast.comparer().verdicts) | {"threshold": THRESHOLDS[at]}
+        model = build(replace(fast.saved, settings={**fast.saved.settings, "verdict": verdict}), "")
         assert [model.same(*pair, ignore=ignore) for pair in pairs] == (passed > at).tolist()
 
 
@@ -82,8 +78,8 @@ def test_the_saved_threshold_gives_the_reported_verdicts(fast, tmp_path):
     assert strict.score_pairs(pairs).tolist() == fast.score_pairs(pairs).tolist()
 
     retrained = samesense.train(pairs[:24], labels[:24], model=strict).model
-    assert stated_verdict(retrained)["threshold"] == stated_verdict(fast)["threshold"]
-    assert "calibration" not in retrained._saved.settings
+    assert retrained.comparer().verdicts.threshold == fast.comparer().verdicts.threshold
+    assert "calibration" not in retrained.saved.settings
 
 
 def test_a_threshold_is_loosened_no_further_than_gains_something():

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samesense
+from samesense.compare.policy import Policy
 from samesense.jobs.diff import MAX_DOCUMENT_CHARACTERS, MAX_LINES, MAX_SENTENCES, compare_documents
 from samesense.jobs.diff.layout import sentences_in, words_in
-from samesense.models.options import VerdictOptions
 
 LEASE = [
     "The lease runs for twelve months.",
@@ -185,7 +185,7 @@ FAST = samesense.load("fast")
 @given(DOCUMENTS, DOCUMENTS, st.sampled_from([1, 1, 1, 12]))
 def test_every_word_is_in_exactly_one_segment_at_its_own_offsets(a, b, repeats):
     a *= repeats
-    found = compare_documents(FAST, a, b, VerdictOptions())
+    found = compare_documents(FAST, a, b, Policy())
     for side, text in (("a", a), ("b", b)):
         spans = [span for each in found.segments if (span := getattr(each, side))]
         places = sorted(place for span in spans for place in range(span.start, span.end))

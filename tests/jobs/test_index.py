@@ -10,7 +10,7 @@ import pytest
 
 import samesense
 from samesense import Index, InputError, ModelError, SamesenseWarning
-from samesense.jobs.screen import Screen
+from samesense.jobs.candidates import Prefilter
 
 FAQ = {"reset": "How do I reset my password?", 7: "The fee is 20 dollars.", "7": "Cancel my PO."}
 ASKED = "How can I reset my password?"
@@ -117,8 +117,8 @@ def test_it_works_after_a_fork(index):
 def test_it_is_saved_with_its_options_and_not_sketched_again(index, file, monkeypatch):
     index.save(file)
     assert [path.name for path in file.parent.iterdir()] == [file.name]
-    sketched, sketches = [], Screen.sketches
-    monkeypatch.setattr(Screen, "sketches", lambda s, r: sketched.extend(r) or sketches(s, r))
+    sketched, sketches = [], Prefilter.sketches
+    monkeypatch.setattr(Prefilter, "sketches", lambda s, r: sketched.extend(r) or sketches(s, r))
     loaded = Index.load(file)
     assert len(sketched) < len(FAQ)
     assert_serves_the_faq(loaded)

@@ -7,10 +7,7 @@ import pandas as pd
 import pytest
 
 import samesense
-from samesense.jobs import screen
 from samesense.jobs.verifier import Check, Verifier
-from samesense.jobs.vetoes import slots_clash, values_clash, words_clash
-from samesense.models.options import VerdictOptions
 
 
 def groups(texts, **options):
@@ -25,43 +22,12 @@ def test_a_template_of_several_small_numbers_keeps_its_rows_apart():
     assert [each.row for each in samesense.match(again, rows, model="fast")] == [*range(0, 64, 9)]
 
 
-def test_values_clash_by_their_slots_but_a_list_may_be_reordered():
-    assert slots_clash("Bay 1 in aisle 2 is empty", "Bay 2 in aisle 1 is empty")
-    assert not slots_clash("Bay 1 in aisle 2 is empty", "In aisle 2, bay 1 is empty")
-    assert not slots_clash("Open ports 80 and 443", "Open ports 443 and 80")
-    assert not slots_clash("Open ports 80, 22, 443", "Open ports 22, 443, 80")
-
-
-def test_a_veto_does_not_compare_all_the_values_of_two_long_texts():
-    def readings(first, count):
-        return " ".join(f"We read {n} kg." for n in range(first, first + count))
-
-    assert values_clash(readings(1, 50), readings(101, 50))
-    assert not values_clash(readings(1, 60), readings(101, 60))
-
-
-def test_a_crowd_that_is_no_template_costs_few_vetoes(monkeypatch):
-    ways = itertools.product(("sits", "rests", "waits", "naps"), ("near", "by", "beside"), "ab")
-    rows = [f"A man {verb} {where} a bench{'.' * (end == 'a')}" for verb, where, end in ways]
-    vetoed = []
-    monkeypatch.setattr(screen, "values_clash", lambda *pair: vetoed.append(pair))
-    query = screen.Query("A man dozes on a bench", rows, crowded=True, leading=[], close=[])
-    own = screen.Screen(samesense.load("fast"), VerdictOptions(), None)
-    assert own.worth_reading([query], own.cutoffs(1_000)) == [[]]
-    assert len(vetoed) == 3
-
-
-def test_a_contraction_is_no_other_word_in_a_slot():
-    for a, b in [("cannot", "can't"), ("won't", "can't"), ("doesn't", "cannot")]:
-        assert not words_clash(f"User 12 {a} log in", f"User 12 {b} log in", in_crowd=True)
-
-
 def test_a_vague_keeper_does_not_join_two_rows_that_conflict(monkeypatch):
     def judged(a, b):
         days = {day for day in ("Monday", "Tuesday") if day in a + b}
         if len(days) == 2:
-            return Check(4, "conflict", "time")
-        return Check(4, "related", f"related; detail: {days}")
+            return Check(4, "conflict", "time", accepted=False, plain=False)
+        return Check(4, "related", f"related; detail: {days}", accepted=True, plain=False)
 
     monkeypatch.setattr(Verifier, "check", lambda _, pairs: [judged(*pair) for pair in pairs])
     vague, monday, tuesday = (
@@ -89,7 +55,7 @@ def test_an_index_does_not_take_a_folder_for_the_model_of_its_name(tmp_path, mon
         samesense.Index.load("faq.index")
 
 
-def test_what_a_trained_model_overlooks_is_not_vetoed():
+def test_what_a_trained_model_overlooks_is_not_skipped():
     goods = "mug lamp chair kettle rug vase clock towel shelf pan bowl desk".split()
     late = "Order {} of the {} is late".format
     same = [(late(n, each), late(n + 50, each)) for n, each in enumerate(goods, 2)]
@@ -108,7 +74,7 @@ def test_rows_that_differ_in_an_ignored_value_are_read_once_each(monkeypatch):
 
     def check(_, pairs):
         asked.extend(pairs)
-        return [Check(5, "same", "same meaning")] * len(pairs)
+        return [Check(5, "same", "same meaning", accepted=True, plain=True)] * len(pairs)
 
     monkeypatch.setattr(Verifier, "check", check)
     assert groups([f"We sold {n} chairs" for n in range(2, 22)], ignore=["quantity"]) == [0] * 20

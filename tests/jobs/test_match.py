@@ -63,7 +63,9 @@ def test_one_to_one_serves_the_better_claim_first():
 
 
 def test_one_to_one_looks_again_when_candidates_run_out(monkeypatch):
-    monkeypatch.setattr(Verifier, "check", lambda _, pairs: [Check(5, "same", "")] * len(pairs))
+    monkeypatch.setattr(
+        Verifier, "check", lambda _, pairs: [Check(5, "same", "", True, True)] * len(pairs)
+    )
     right = [f"Please close the door{'!' * count}" for count in range(25)]
     found = match(["Please close the door."] * 25, right, one_to_one=True)
     assert sorted(each.row for each in found) == list(range(25))

@@ -10,7 +10,8 @@ from labelled_pairs import labelled, pairs_of
 
 import samesense
 from samesense import ModelError
-from samesense.models import registry, verdict
+from samesense.compare import evidence
+from samesense.models import registry
 from samesense.models.saved import SavedModel
 from samesense.models.trained_pairs import TRAINED_PAIRS_FILE, trained_pairs_file, was_trained_on
 
@@ -39,7 +40,7 @@ def model():
 
 
 def written(folder, **changes):
-    fast = samesense.load("fast")._saved
+    fast = samesense.load("fast").saved
     settings = {**fast.settings, "adapted": {"base_kind": fast.kind, **STATED, **changes}}
     replace(fast, kind="adapted", settings=settings).write(folder)
     return folder
@@ -80,13 +81,12 @@ def test_features_and_embeddings_come_through(model):
 @pytest.mark.parametrize("make", ["train", "calibrate"])
 def test_a_saved_model_outlives_the_shipped_weights(make, tmp_path, monkeypatch):
     """The shipped model has no verdict of its own here, so it borrows the package's."""
-    fast, shipped = samesense.load("fast")._saved, tmp_path / "shipped"
+    default = samesense.load().saved
+    fast, shipped = samesense.load("fast").saved, tmp_path / "shipped"
     settings = {name: value for name, value in fast.settings.items() if name != "verdict"}
     replace(fast, settings=settings).write(shipped)
     entry = replace(registry.ENTRIES["fast"], shipped=shipped)
     monkeypatch.setitem(registry.ENTRIES, "fast", entry)
-    family = replace(registry.static.FAMILY, entries=(entry,))
-    monkeypatch.setattr(registry, "FAMILIES", (family, *registry.FAMILIES))
     pairs, same = labelled({"reworded": 5, "number": 0}, 40)
     options = {"precision": 0.7, "same_from": 4} if make == "calibrate" else {}
     made = getattr(samesense, make)(pairs, same, model="fast", **options).model
@@ -94,9 +94,9 @@ def test_a_saved_model_outlives_the_shipped_weights(make, tmp_path, monkeypatch)
     expected = list(made.explain_pairs(PAIRS))
 
     shutil.rmtree(shipped)
-    replace(registry.default_model()._saved, settings={}).write(shipped)
-    nothing = {"threshold": 1, "weights": {head: {"bias": -9} for head in verdict.HEADS}}
-    monkeypatch.setattr(verdict, "_plain_settings", lambda: nothing)
+    replace(default, settings={}).write(shipped)
+    nothing = {"threshold": 1, "weights": {head: {"bias": -9} for head in evidence.HEADS}}
+    monkeypatch.setattr(evidence, "_plain_settings", lambda: nothing)
     assert not samesense.load("fast").same(*PAIRS[0])
     assert expected[0].verdict == "same"
     assert list(samesense.load(tmp_path / "mine").explain_pairs(PAIRS)) == expected
@@ -129,7 +129,7 @@ def test_a_damaged_last_stage_is_refused_on_loading(tmp_path, changes):
 
 
 def test_a_folder_holds_none_of_the_users_text(model):
-    added = json.dumps(model._saved.settings).encode() + model._saved.files[TRAINED_PAIRS_FILE]
+    added = json.dumps(model.saved.settings).encode() + model.saved.files[TRAINED_PAIRS_FILE]
     assert b"bought" not in added
 
 

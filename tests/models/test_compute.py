@@ -52,7 +52,7 @@ def test_work_is_spread_over_as_many_threads_as_asked():
 def test_the_setting_survives_pickling_and_moves_no_score():
     pairs = [("A dog barks.", f"{count} dogs are barking.") for count in range(2, 6)]
     model = pickle.loads(pickle.dumps(samesense.load(threads=3)))
-    assert model._compute == Compute(3)
+    assert model.compute == Compute(3)
     assert list(model.score_pairs(pairs)) == list(samesense.load(threads=1).score_pairs(pairs))
 
 

@@ -55,7 +55,7 @@ def train_tiny(paper):
 @pytest.fixture(scope="module", params=ENTRIES)
 def model(request):
     for paper in ("samsung", "sopa"):
-        if ENTRIES[request.param] in import_module(f"samesense.models.{paper}").FAMILY.entries:
+        if ENTRIES[request.param].train_command == f"samesense reproduce {paper}":
             train_tiny(paper)
     return samesense.load(request.param)
 

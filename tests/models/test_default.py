@@ -10,7 +10,8 @@ import pytest
 
 import samesense
 from samesense import SamesenseWarning
-from samesense.models.registry import ENTRIES, default_model
+from samesense.model import default_model
+from samesense.models.registry import ENTRIES
 
 
 def report(seed, sentences):
@@ -109,7 +110,7 @@ def test_features_mirror_when_the_texts_swap():
 
 
 def test_it_trained_on_nothing_non_commercial_and_not_on_2016():
-    sets = default_model()._saved.training_sets
+    sets = default_model().saved.training_sets
     assert sets
     assert not [name for name in sets if "MSRpar" in name or name.startswith(("sts16", "align"))]
 
@@ -143,7 +144,7 @@ def test_word_vectors_move_the_score_but_not_of_a_sure_conflict():
     def pull(a, b):
         features = samesense.load().features(a, b)
         own, other = features["encoder_score"], features["word_vector_score"]
-        curve = samesense.load()._saved.settings["calibration_curve"]
+        curve = samesense.load().saved.settings["calibration_curve"]
         return (np.interp(samesense.score(a, b), curve, range(6)) - own) / (other - own)
 
     assert 0.1 < pull("The garden needs rain.", "The garden has a new fence.") <= 0.4

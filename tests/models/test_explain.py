@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import samesense
 from recipes.verdict.examples import read_cases
 from samesense import InputError, ModelError, SamesenseWarning, explain, same
-from samesense.models.registry import build, default_model
+from samesense.model import build, default_model
 from samesense.results import mirrored
 from samesense.testing import assert_same_meaning
 
@@ -38,7 +38,7 @@ def spans(explanation):
 
 def check_promises(a, b):
     explanation, other_way = default_model().explain_pairs([(a, b), (b, a)])
-    assert explanation.score == pytest.approx(default_model()._score_batch([(a, b)])[0], abs=1e-9)
+    assert explanation.score == pytest.approx(default_model().score_batch([(a, b)])[0], abs=1e-9)
     assert all(
         span.text and text[span.start : span.end] == span.text for text, span in spans(explanation)
     )
@@ -197,7 +197,7 @@ def test_a_notebook_shows_text_as_text():
 
 
 def test_the_verdict_belongs_to_the_model():
-    saved = default_model()._saved
+    saved = default_model().saved
     a, b = "She bought a new couch.", "She purchased a new sofa."
 
     def with_verdict(verdict):

@@ -98,7 +98,7 @@ def test_features_mirror_and_name_the_text_that_says_less(model):
     ],
 )
 def test_the_score_is_five_less_the_weighted_shortfalls(model, a, b, shortfall):
-    features, weights = model.features(a, b), model._saved.settings["weights"]
+    features, weights = model.features(a, b), model.saved.settings["weights"]
     assert features[shortfall] * weights[shortfall] > 0.05
     assert max(model.features(a, a)[name] for name in weights) < 1e-3
     lost = sum(weight * features[name] for name, weight in weights.items())
@@ -121,7 +121,7 @@ def test_verdicts(model, a, b, verdict):
 
 
 def test_files_that_do_not_fit_each_other_are_refused(model, tmp_path):
-    saved = model._saved
+    saved = model.saved
     for name, wrong in (("files", {**saved.files, PIECES_FILE: b"one\ntwo"}), ("settings", {})):
         replace(saved, **{name: wrong}).write(tmp_path / name)
         with pytest.raises(ModelError, match="damaged"):

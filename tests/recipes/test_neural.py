@@ -14,8 +14,8 @@ from samesense.adapt.encoder.fit import Schedule, fit
 from samesense.adapt.encoder.lessons import Lessons
 from samesense.adapt.encoder.network import BLOCKED
 from samesense.adapt.encoder.saving import exported, network_of
+from samesense.model import build
 from samesense.models.neural.layout import lay_out
-from samesense.models.registry import build
 
 WORDS = "cat dog bird sleeps runs sings not the".split()
 SENTENCES = [f"the {animal} {act}" for animal in WORDS[:3] for act in WORDS[3:6]]

@@ -7,7 +7,7 @@ from recipes.static.batches import SplitPairs
 from recipes.static.fit import STARTING_WEIGHTS, Schedule, fit_weights, tune_vectors
 from recipes.static.student import Student
 from samesense.adapt.encoder.lessons import Lessons
-from samesense.models.registry import build
+from samesense.model import build
 from samesense.models.saved import SavedModel
 from samesense.models.static.alignment import SHORTFALLS
 from samesense.models.static.model import KIND

@@ -3,7 +3,7 @@ import pytest
 
 from recipes.verdict.fit import logistic_regression
 from recipes.verdict.readings import cached_readings
-from samesense.models.registry import default_model
+from samesense.model import default_model
 
 
 def test_logistic_regression_recovers_weights_and_keeps_their_signs():

@@ -7,24 +7,22 @@ from serving import running
 from tables.stand_in import WordOverlap
 
 import samesense
-from samesense.models.saved import SavedModel
 
 
 class Gated(WordOverlap):
     """Notes its batches, holds one that says "wait" until told, and fails on "fail"."""
 
     def __init__(self):
-        samesense.Model.__init__(self, SavedModel("gated"), "gated")
         self.batches, self.waiting, self.go = [], threading.Event(), threading.Event()
 
-    def _score_sentences(self, pairs):
+    def score(self, pairs):
         self.batches.append(list(pairs))
         if any("wait" in a for a, _ in pairs):
             self.waiting.set()
             assert self.go.wait(60)
         if failing := [a for a, _ in pairs if "fail" in a]:
             raise ValueError(failing[0])
-        return super()._score_sentences(pairs)
+        return super().score(pairs)
 
 
 class Client:
@@ -61,7 +59,7 @@ def serve(gated):
     servers = []
 
     def start(**options):
-        servers.append(running({"gated": gated}, **options))
+        servers.append(running({"gated": samesense.load(gated)}, **options))
         return Client(servers[-1].__enter__())
 
     yield start

@@ -1,6 +1,6 @@
 """A model that needs no weights, for tests of what surrounds the scoring."""
 
-from samesense.models.base import Model
+import samesense
 
 
 def overlap(a, b):
@@ -8,18 +8,11 @@ def overlap(a, b):
     return 5 * len(words_a & words_b) / len(words_a | words_b)
 
 
-class WordOverlap(Model):
-    def __init__(self):
-        self.name = "word-overlap"
+class WordOverlap:
+    info = samesense.ModelInfo(source="no weights", symmetric=False)
 
-    def _score_sentences(self, pairs):
+    def score(self, pairs):
         return [overlap(a, b) for a, b in pairs]
-
-    def _features(self, a, b):
-        return {"overlap": overlap(a, b)}
-
-    def _read(self, pairs):
-        raise AssertionError("scoring a file needs no alignment")
 
 
 if __name__ == "__main__":
@@ -27,5 +20,5 @@ if __name__ == "__main__":
 
     from samesense.cli import main, score
 
-    score.chosen_model = lambda arguments: WordOverlap()
+    score.chosen_model = lambda arguments: samesense.load(WordOverlap())
     sys.exit(main.main())

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesense.retrieve.sentence_pairing import pair_sentences
+from samesense.compare.pairing.candidates import pair_sentences
 from samesense.text.sentences import MAX_SENTENCE_CHARACTERS, sentence_spans
 
 

@@ -1,19 +1,20 @@
-"""`samesense.train`. The work is imported on use, to keep importing samesense light."""
+"""`samesense.train` and `calibrate`. The work is imported on use, so samesense imports quickly."""
 
-import os
 from collections.abc import Iterable
 
-from samesense.models.adapted.result import Adaptation
-from samesense.models.base import Model
+from samesense.adapt.result import Adaptation
+from samesense.compare.policy import AliasTable, Ignore, checked_policy
+from samesense.model import ModelChoice, as_model
 from samesense.models.inputs import Pair
-from samesense.models.registry import as_model
+
+DEFAULT_PRECISION = 0.95
 
 
 def train(
     pairs: Iterable[Pair],
     labels: Iterable[float | bool | str | None],
     *,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
     scale: tuple[float, float] | None = None,
     same_from: float | None = None,
     ordered: bool = False,
@@ -22,10 +23,15 @@ def train(
 ) -> Adaptation:
     """A model adapted to your labels, and how it did before and after on held-out pairs.
 
-    Labels are yes and no, or graded on a `scale` from its worst label to its best. Graded labels
-    train the verdict too if `same_from` gives the least that counts as the same. `ordered` says
-    that the first text is a reference for the second. `hold_out` is a share never to train on.
-    `full` fine-tunes the network as well as the last stage, and needs samesense[train].
+    Args:
+        pairs: The (a, b) pairs.
+        labels: For each pair, yes or no, or a grade.
+        model: The model to start from: a model, a name or a folder.
+        scale: The worst and the best grade.
+        same_from: The least grade that counts as the same. With it, grades train the verdict too.
+        ordered: Whether the first text is a reference for the second.
+        hold_out: A share of the pairs never to train on.
+        full: Fine-tune the network as well as the last stage. It needs samesense[train].
     """
     from samesense.adapt.trial import train_and_measure
 
@@ -38,4 +44,39 @@ def train(
         ordered=ordered,
         hold_out=hold_out,
         full=full,
+    )
+
+
+def calibrate(
+    pairs: Iterable[Pair],
+    labels: Iterable[float | bool | str | None],
+    *,
+    precision: float = DEFAULT_PRECISION,
+    model: ModelChoice = None,
+    scale: tuple[float, float] | None = None,
+    same_from: float | None = None,
+    ignore: Ignore = (),
+    aliases: AliasTable = None,
+) -> Adaptation:
+    """A model whose "same" is right at least this share of the time, with 95% confidence.
+
+    Args:
+        pairs, labels, model, scale, same_from: As for `train`.
+        precision: The share, between 0 and 1.
+        ignore, aliases: As you will give them to `explain`.
+
+    Raises:
+        InputError: If the labels are too few, or no threshold will do.
+    """
+    from samesense.adapt.threshold import calibrated
+
+    policy = checked_policy(ignore, aliases)
+    return calibrated(
+        pairs,
+        labels,
+        as_model(model),
+        policy,
+        precision=precision,
+        scale=scale,
+        same_from=same_from,
     )

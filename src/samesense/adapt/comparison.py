@@ -16,7 +16,7 @@ from samesense.evaluation.metrics import (
     spearman,
 )
 from samesense.evaluation.report import RESAMPLES, defined, interval
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 
 Measure = Callable[[Predictions, Rows], float]
 

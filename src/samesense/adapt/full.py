@@ -9,12 +9,12 @@ from samesense.adapt.encoder.lessons import Lessons
 from samesense.adapt.encoder.saving import exported, network_of
 from samesense.adapt.score_fit import score_targets
 from samesense.adapt.torch_threads import torch_threads
+from samesense.compare.comparer import readings_of
 from samesense.errors import ModelError
 from samesense.evaluation.labels import Labels
-from samesense.models.adapted.model import base_model
-from samesense.models.base import Model
-from samesense.models.long_texts import TOP_SCORE
+from samesense.model import Model
 from samesense.models.neural.layout import JUDGEMENTS
+from samesense.models.protocols import TOP_SCORE
 from samesense.progress import in_batches
 from samesense.text.normalise import normalise
 
@@ -26,28 +26,27 @@ _WHEN_SAME = {"equivalent": 1, "contradiction": 0, "a_entails_b": 1, "b_entails_
 
 def fine_tuned(model: Model, labels: Labels) -> dict[str, bytes]:
     """The files of the new network. The pairs must fit one pass."""
-    base = base_model(model)
     try:
-        network, tokenizer = network_of(base._saved)
+        network, tokenizer = network_of(model.saved)
     except (LookupError, RuntimeError, ValueError) as error:
         raise ModelError(
             f"The network of {model.name} can't be restored for training ({error!r}). "
             "Leave out --full, or start from the default model."
         ) from error
-    lessons = _lessons(base, labels)
+    lessons = _lessons(model, labels)
     epochs = min(max(round(_SHOWN_PAIRS / len(labels)), 1), _MOST_EPOCHS)
-    with torch_threads(model._compute.thread_count()):
+    with torch_threads(model.compute.thread_count()):
         fit(network, tokenizer, lessons, Schedule(epochs=epochs), anchor=copy.deepcopy(network))
         return dict(exported(network, tokenizer).files)
 
 
-def _lessons(base: Model, labels: Labels) -> Lessons:
+def _lessons(model: Model, labels: Labels) -> Lessons:
     """What the labels don't speak of is taught as the network has it, so that it stays."""
     pairs = [(normalise(a), normalise(b)) for a, b in labels.pairs]
     rows = [
         [reading.score, *(reading.judgements[name] for name in JUDGEMENTS)]
         for batch in in_batches("Reading pairs", pairs, _BATCH_PAIRS, "pairs")
-        for reading in base._read(batch)
+        for reading in readings_of(model.scorer, batch)
     ]
     table = np.array(rows)
     scores, judgements = table[:, 0], table[:, 1:]

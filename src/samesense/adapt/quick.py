@@ -13,19 +13,15 @@ from samesense.adapt.verdict_fit import (
     fit_verdict,
     overlooked_kinds,
 )
+from samesense.compare.comparer import Comparer, Outcome
+from samesense.compare.evidence import VerdictModel, exchanged, rules_out_same
+from samesense.compare.policy import Policy
 from samesense.evaluation.labels import Labels
 from samesense.evaluation.metrics import Floats
-from samesense.jobs.calibrate_cutoffs import outcome_of
-from samesense.models.adapted.layout import Learned, Step
-from samesense.models.adapted.measuring import base_scores, in_order, remembering, signal_columns
-from samesense.models.adapted.model import base_model
-from samesense.models.adapted.verdicts import uncalibrated
-from samesense.models.base import Model
-from samesense.models.long_texts import TOP_SCORE
-from samesense.models.options import VerdictOptions
-from samesense.models.paragraphs import Outcome
+from samesense.model import Model
+from samesense.models.learned import Step, uncalibrated
+from samesense.models.protocols import TOP_SCORE
 from samesense.models.saved import SavedModel
-from samesense.models.verdict import VerdictModel, exchanged, rules_out_same
 from samesense.progress import in_batches, task
 from samesense.results import DETAIL
 from samesense.text.normalise import normalise
@@ -55,13 +51,11 @@ class Study:
     def __init__(self, model: Model, labels: Labels, groups: Rows, *, ordered: bool) -> None:
         self._labels, self._groups = labels, groups
         # A calibration holds for as long as the verdict stays as it is.
-        self._start = model._saved if labels.same is None else uncalibrated(model._saved)
-        learned = Learned.of(model._saved)
-        self._learned = replace(learned, ordered=learned.ordered or ordered)
-        self._base_is_symmetric = base_model(model).symmetric
-        self._symmetric = self._base_is_symmetric and not self._learned.ordered
-        self._judge = remembering(model._new_judge(VerdictOptions()))
-        self._verdicts = self._judge.verdicts
+        self._start = model.saved if labels.same is None else uncalibrated(model.saved)
+        self._learned = replace(model.learned, ordered=model.learned.ordered or ordered)
+        self._verdicts = model.comparer().verdicts
+        symmetric = model.symmetric and not ordered
+        self._comparer = Comparer(model.scorer, self._verdicts, model.policy(Policy()), symmetric)
 
         count = len(labels)
         self.before = Predictions(np.zeros(count), np.zeros(count, dtype=bool))
@@ -110,22 +104,20 @@ class Study:
 
     def _read(self, rows: Rows) -> None:
         pairs, count = [self._labels.pairs[row] for row in rows], len(self._labels)
-        scores = base_scores(self._judge, pairs, self._base_is_symmetric)
-        signals = signal_columns(self._judge, pairs, self._base_is_symmetric)
-        for step in self._learned.steps:
-            scores = step.apply(scores, signals)
+        scores, signals = self._comparer.scores(pairs), self._comparer.signals(pairs)
+        scores = self._learned.apply(scores, signals)
         self.before.scores[rows] = np.where(self._is_copy[rows], TOP_SCORE, scores)
         for name, values in signals.items():
             self._signals.setdefault(name, np.zeros(count))[rows] = values
         for row in rows if self._labels.same is not None else ():
-            self._note_verdict(row, self._outcome(row))
+            self._note_verdict(row, self._outcome(self._comparer, row))
 
     def _note_verdict(self, row: int, outcome: Outcome) -> None:
         self.before.same[row] = outcome.verdict == "same"
         if not outcome.parts:
             return
         # Of several sentences, the least alike decides.
-        weakest = min((part.judged for part in outcome.parts), key=lambda j: j.ruling.same)
+        weakest = min(outcome.parts, key=lambda part: part.ruling.same)
         signals = weakest.evidence.signals
         says_more = (outcome.only_a or outcome.only_b) and outcome.verdict != "same"
         self._is_barred[row] = bool(says_more or rules_out_same(signals))
@@ -151,16 +143,16 @@ class Study:
         return freed
 
     def _called_same(self, rows: Rows, verdicts: VerdictModel, ignore: tuple[str, ...]) -> Flags:
-        self._judge.verdicts, self._judge.options = verdicts, VerdictOptions(frozenset(ignore))
+        comparer = self._comparer.under(Policy(frozenset(ignore)), verdicts)
         same = []
         with task("Trying verdicts", len(rows), "pairs") as advance:
             for row in rows:
-                same.append(self._outcome(row).verdict == "same")
+                same.append(self._outcome(comparer, row).verdict == "same")
                 advance(1)
         return np.array(same, dtype=bool)
 
-    def _outcome(self, row: int) -> Outcome:
-        return outcome_of(self._judge, *in_order(*self._labels.pairs[row], self._symmetric))
+    def _outcome(self, comparer: Comparer, row: int) -> Outcome:
+        return comparer.outcome(*comparer.in_order(*self._labels.pairs[row]))
 
     def _usable(self, signals: Mapping[str, Floats], rows: Rows) -> dict[str, Floats]:
         """Signals of one text would make the result depend on the texts' order."""

@@ -8,7 +8,7 @@ from samesense.adapt.groups import Rows
 from samesense.adapt.ridge import Problem, huber
 from samesense.evaluation.labels import Labels
 from samesense.evaluation.metrics import Floats
-from samesense.models.adapted.layout import KNOTS, Step, Term
+from samesense.models.learned import KNOTS, Step, Term
 
 # A "no" may be a near miss or unrelated, so yes and no only bound the score, which keeps its scale.
 _LEAST_YES, _MOST_NO = 4.75, 2.5

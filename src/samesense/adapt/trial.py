@@ -9,17 +9,16 @@ import numpy as np
 from samesense.adapt.comparison import compare
 from samesense.adapt.groups import SEED, Rows, folds_of, groups_of, split
 from samesense.adapt.quick import Predictions, Study
+from samesense.adapt.result import Adaptation
+from samesense.compare.scoring import fits_one_pass
 from samesense.errors import InputError, ModelError
 from samesense.evaluation.labels import Label, Labels, Scale, checked_labels
 from samesense.evaluation.metrics import pearson
 from samesense.extras import require_extra
+from samesense.model import Model, build
 from samesense.models import neural
-from samesense.models.adapted.layout import Learned
-from samesense.models.adapted.result import Adaptation, rebuilt
-from samesense.models.adapted.verdicts import CALIBRATION, uncalibrated
-from samesense.models.base import Model
 from samesense.models.inputs import Pair
-from samesense.models.long_texts import fits_one_pass
+from samesense.models.learned import CALIBRATION, uncalibrated
 from samesense.models.saved import SavedModel
 from samesense.models.trained_pairs import trained_pairs_file, was_trained_on
 from samesense.progress import log
@@ -75,10 +74,10 @@ def train_and_measure(
     held_out = given.part(trial.held_out)
     _warn_of_doubts(model, held_out, trial)
 
-    record = trained_pairs_file((given.pairs[row] for row in trial.trained), model._saved)
+    record = trained_pairs_file((given.pairs[row] for row in trial.trained), model.saved)
     saved = replace(trial.saved, files={**trial.saved.files, **record})
-    trained = rebuilt(model, saved, f"{model.name}-trained")
-    if any(step.terms for step in Learned.of(saved).steps):
+    trained = build(saved, f"{model.name}-trained", model.compute)
+    if trained.learned.signals:
         log.info(
             "The new score reads the conflict finders' signals, so it costs as much as explain."
         )
@@ -92,7 +91,7 @@ def train_and_measure(
         "cross_validated": hold_out is None and not full,
         "texts_apart": apart,
         **compare(held_out, groups[trial.held_out], trial.before, trial.after, trial.quick),
-        "ignore": list(Learned.of(saved).ignore),
+        "ignore": list(trained.learned.ignore),
         "fingerprint": trained.fingerprint,
     }
     return Adaptation(trained, report)
@@ -104,7 +103,7 @@ def _check_hold_out(share: object) -> None:
 
 
 def _check_can_fine_tune(model: Model) -> None:
-    if Learned.of(model._saved).base_kind not in neural.FAMILY.kinds:
+    if model.learned.base_kind != neural.KIND:
         raise ModelError(
             f"Only the default model and those made from it can be fine-tuned, not {model.name}. "
             "Leave out --full, or --model."
@@ -165,7 +164,7 @@ def _full(
     network = fine_tuned(model, labels.part(first))
     quick = _held_out(model, labels, groups, ordered, held, first)
     saved = replace(uncalibrated(quick.saved), files={**quick.saved.files, **network})
-    tuned = _held_out(rebuilt(model, saved, model.name), labels, groups, ordered, held, last)
+    tuned = _held_out(build(saved, model.name, model.compute), labels, groups, ordered, held, last)
     trained = np.concatenate([first, tuned.trained])
     return replace(tuned, trained=trained, before=quick.before, quick=quick.after)
 
@@ -205,7 +204,7 @@ def _readable(labels: Labels, rows: Rows, use: str) -> Rows:
 
 
 def _warn_of_doubts(model: Model, held_out: Labels, trial: _Trial) -> None:
-    if seen := int(was_trained_on(model._saved, held_out.pairs).sum()):
+    if seen := int(was_trained_on(model.saved, held_out.pairs).sum()):
         log.warning(
             f"warning: {model.name} was already trained on {seen:,} of the {len(held_out):,} "
             "held-out pairs, so the figures before and after both flatter it."
@@ -216,5 +215,5 @@ def _warn_of_doubts(model: Model, held_out: Labels, trial: _Trial) -> None:
             f"warning: {model.name} scores the pairs with lower labels higher. If your labels run "
             "backwards, give --scale the worst first, as in --scale 1 0 --same-from 0."
         )
-    if CALIBRATION in model._saved.settings and CALIBRATION not in trial.saved.settings:
+    if CALIBRATION in model.saved.settings and CALIBRATION not in trial.saved.settings:
         log.warning(f"warning: {model.name}'s calibration no longer holds. Calibrate again.")

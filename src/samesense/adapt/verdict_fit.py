@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from samesense.adapt.groups import Rows
 from samesense.adapt.ridge import Problem, logistic
+from samesense.compare.evidence import VerdictModel
 from samesense.evaluation.metrics import Floats
-from samesense.models.verdict import VerdictModel
 
 Flags = NDArray[np.bool_]
 

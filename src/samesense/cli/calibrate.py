@@ -4,6 +4,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from samesense.adapt import DEFAULT_PRECISION
 from samesense.cli.label_options import (
     add_label_options,
     labelled_file,
@@ -12,7 +13,6 @@ from samesense.cli.label_options import (
 )
 from samesense.cli.options import add_verdict_options, chosen_model, verdict_options
 from samesense.cli.terminal import fixed, interval, print_table, printable
-from samesense.jobs.calibrate import DEFAULT_PRECISION
 
 _ENDING = "calibrated"
 _PLACES = 4

@@ -1,6 +1,7 @@
 """`samesense dedupe`: a table in, the same rows out with their groups of duplicates."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from samesense.cli.job_options import FORMATS, add_job_options, from_one, reading_options, row_texts
 from samesense.cli.options import chosen_model, verdict_options
@@ -67,7 +68,9 @@ def run(arguments: Namespace) -> int:
         if within:
             parts = [record_of(spelled(row.cells[c]) for c in within) for row in table.scan()]
         model = chosen_model(arguments)
-        found = dedupe_records(records, parts, model, options, min_score, arguments.keep)
+        found = dedupe_records(
+            records, parts, model, replace(options, min_score=min_score), arguments.keep
+        )
         rows = zip(table.scan(), found, strict=True)
         if arguments.drop:
             output.write(table, added, ((row, []) for row, each in rows if each.keep))

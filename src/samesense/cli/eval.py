@@ -16,7 +16,7 @@ from samesense.evaluation.user_files import read_labelled_file, read_predictions
 from samesense.extras import require_extra
 from samesense.io.tables.destination import check_destination, real_path
 from samesense.io.tables.table import TableOptions
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.models.trained_pairs import was_trained_on
 
 _PICTURES = (".png", ".svg", ".pdf")
@@ -148,7 +148,9 @@ def _labelled_sets(arguments: Namespace) -> Sequence[LabelledSet]:
 
 
 def _warn_if_trained_on(model: Model, source: str, sets: Sequence[LabelledSet]) -> None:
-    saved = model._saved
+    if not model.can_be_saved:
+        return
+    saved = model.saved
     counts = {each.name: int(was_trained_on(saved, each.pairs).sum()) for each in sets}
     if seen := sum(counts.values()):
         where = ", ".join(f"{count:,} in {name}" for name, count in counts.items() if count)

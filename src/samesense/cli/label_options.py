@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from samesense.adapt.result import Adaptation
 from samesense.cli.options import add_json_option, add_model_option
 from samesense.cli.table_options import add_pair_columns, add_table_options, table_options
 from samesense.cli.terminal import print_json, printable
@@ -12,7 +13,6 @@ from samesense.errors import InputError
 from samesense.evaluation.sts import LabelledSet
 from samesense.evaluation.user_files import read_labelled_file
 from samesense.extras import shell_word
-from samesense.models.adapted.result import Adaptation
 from samesense.models.registry import ENTRIES
 from samesense.models.saved import check_can_save
 

@@ -62,7 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     options = verdict_options(arguments)
-    min_score = checked_min_score(arguments.min_score, "--min-score")
+    options = replace(options, min_score=checked_min_score(arguments.min_score, "--min-score"))
     check_top_allowed(arguments.top, arguments.one_to_one)
     fields = _ADDED | ({"reason": str} if arguments.explain else {})
     with ExitStack() as stack:
@@ -78,7 +78,7 @@ def run(arguments: Namespace) -> int:
         matches = match_texts(
             [text for (text,) in row_texts(left, [left_column])],
             [text for (text,) in row_texts(right, [right_column])],
-            *(chosen_model(arguments), options, min_score, arguments.top, arguments.one_to_one),
+            *(chosen_model(arguments), options, arguments.top, arguments.one_to_one),
         )
         output.write(left, added, _joined(left, right, matches, list(fields), output.suffix))
         if leftovers:

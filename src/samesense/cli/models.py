@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from samesense.cli.options import add_json_option
 from samesense.cli.terminal import print_json, print_table, printable
 from samesense.extras import has_extra, install_command
-from samesense.models.entry import Entry, Family
-from samesense.models.registry import FAMILIES, is_trained
+from samesense.models.registry import ENTRIES, is_trained, plugins
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,19 +13,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    needs = [(entry, _needs(family, entry)) for family in FAMILIES for entry in family.entries]
+    models = [(name, entry.summary, _needs(name)) for name, entry in ENTRIES.items()]
+    models += [(plugin.name, f"From {plugin.module}", None) for plugin in plugins()]
     if arguments.json:
         print_json(
             [
-                {"name": entry.name, "summary": entry.summary, "ready": not need, "needs": need}
-                for entry, need in needs
+                {"name": name, "summary": summary, "ready": not need, "needs": need}
+                for name, summary, need in models
             ]
         )
         return 0
-    commands = list(dict.fromkeys(need for _, need in needs if need))
+    commands = list(dict.fromkeys(need for _, _, need in models if need))
     rows = [
-        (entry.name, f"needs [{commands.index(need) + 1}]" if need else "ready", entry.summary)
-        for entry, need in needs
+        (name, f"needs [{commands.index(need) + 1}]" if need else "ready", summary)
+        for name, summary, need in models
     ]
     print_table(("name", "state", "what it is"), rows, left=3)
     for number, command in enumerate(commands, 1):
@@ -34,8 +34,9 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _needs(family: Family, entry: Entry) -> str | None:
+def _needs(name: str) -> str | None:
     """The next command to run before the model can be used."""
-    if family.extra and not has_extra(family.extra):
-        return install_command(family.extra)
-    return None if is_trained(entry) else entry.train_command
+    entry = ENTRIES[name]
+    if entry.extra and not has_extra(entry.extra):
+        return install_command(entry.extra)
+    return None if is_trained(name) else entry.train_command

@@ -2,11 +2,10 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from samesense.compare.policy import Policy, checked_policy
 from samesense.errors import InputError
-from samesense.models.base import Model
+from samesense.model import Model, load
 from samesense.models.compute import DEVICES
-from samesense.models.options import VerdictOptions, checked_options
-from samesense.models.registry import load
 from samesense.results import KINDS
 
 _LARGEST_SEED = 2**32 - 1
@@ -78,7 +77,7 @@ def add_verdict_options(parser: ArgumentParser) -> None:
     )
 
 
-def verdict_options(arguments: Namespace) -> VerdictOptions:
+def verdict_options(arguments: Namespace) -> Policy:
     aliases: dict[str, list[str]] = {}
     for given in arguments.alias:
         name, *others = given.split("=")
@@ -86,4 +85,4 @@ def verdict_options(arguments: Namespace) -> VerdictOptions:
             raise InputError(f'--alias {given!r} needs two phrases, as in "PO=purchase order".')
         aliases.setdefault(name, []).extend(others)
     kinds = [kind.strip() for given in arguments.ignore for kind in given.split(",")]
-    return checked_options(kinds, aliases)
+    return checked_policy(kinds, aliases)

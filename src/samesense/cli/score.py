@@ -32,8 +32,8 @@ from samesense.jobs.scoring.engine import Engine
 from samesense.jobs.scoring.folders import check_target, score_files, score_folder, tables_in
 from samesense.jobs.scoring.parts import Parts
 from samesense.jobs.scoring.task import NewCells, Task, check_lengths, comparing
+from samesense.model import load
 from samesense.models.compute import Compute
-from samesense.models.registry import load
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from samesense.cli.options import add_compute_options, chosen_model, positive_in
 from samesense.cli.terminal import note
 from samesense.errors import InputError
 from samesense.extras import require_extra
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.models.registry import ENTRIES
 from samesense.server.limits import DEFAULT_QUEUE
 

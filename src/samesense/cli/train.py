@@ -12,7 +12,7 @@ from samesense.cli.label_options import (
 )
 from samesense.cli.options import chosen_model
 from samesense.cli.terminal import fixed, interval, print_table, printable
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 
 _ENDING = "trained"
 _MEASURES = {

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samesense.compare.alignment import RELATED, Alignment
-from samesense.compare.phrases import Aliases, match_aliases, match_phrases
+from samesense.compare.cancellation import cancelled_terms
+from samesense.compare.phrases import match_aliases, match_phrases
+from samesense.compare.policy import Aliases
 from samesense.compare.term_relations import (
     content_relation,
     grammar_relation,
@@ -64,6 +66,7 @@ def align(
     _match(alignment, _by_place, lambda term: term.kind != MARK)
     _match_copies(alignment, content=False)
     _match_last_words(alignment)
+    alignment.cancelled = cancelled_terms(alignment)
     return alignment
 
 

@@ -1,7 +1,8 @@
 """Which terms of two sentences are counterparts, and what the finders ask about that."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
 
 from samesense.lexicon.relations import Relation
 from samesense.text.analysis import Sentence
@@ -25,6 +26,8 @@ RELATED = Relation("related", 0)
 #: Kinds of term that change no neighbour's place.
 SKIPPED = ("determiner", "filler")
 _REACH = 4
+
+_Result = TypeVar("_Result")
 
 
 class Match:
@@ -50,6 +53,13 @@ class Finding:
     strength: float
     # Two values or codes that are unequal, which no model can talk away.
     exact: bool = False
+
+
+class Clashes(NamedTuple):
+    """What stands of one sort of difference, and the terms whose differences cancel."""
+
+    findings: Sequence[Finding]
+    cancelled: frozenset[Term]
 
 
 @dataclass(slots=True)
@@ -78,7 +88,15 @@ class Alignment:
         self._in_order: list[Match] | None = None
         self._slots: dict[Term, tuple[_Slot, _Slot]] = {}
         #: Terms whose difference another one cancels: "not" and "pass", against "fail".
-        self.cancelled: set[Term] = set()
+        self.cancelled: frozenset[Term] = frozenset()
+        self._results: dict[Callable[[Alignment], Any], Any] = {}
+
+    def once(self, read: Callable[["Alignment"], _Result]) -> _Result:
+        """A pure function's result for the finished alignment, which several others need."""
+        if read not in self._results:
+            self._results[read] = read(self)
+        result: _Result = self._results[read]
+        return result
 
     @property
     def sides(self) -> tuple[tuple[Sentence, Sentence], ...]:

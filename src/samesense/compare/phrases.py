@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from samesense.compare.alignment import Alignment
+from samesense.compare.policy import Aliases
 from samesense.lexicon.lexemes import lexeme
 from samesense.lexicon.relations import Relation, sure_relation
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, VALUE, Term
 
 Run = tuple[Term, ...]
-#: Groups of equivalent phrases, each phrase as its terms' words.
-Aliases = Sequence[Sequence[tuple[str, ...]]]
 
 _LONGEST_PHRASE = 4
 _OPENERS = (CONTENT, VALUE, "preposition", "relation", "negator")

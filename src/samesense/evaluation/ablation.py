@@ -10,7 +10,7 @@ from samesense.errors import InputError
 from samesense.evaluation.metrics import Floats, pearson_by_set
 from samesense.evaluation.report import defined
 from samesense.evaluation.sts import LabelledSet
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.progress import task
 
 FOLDS = 10

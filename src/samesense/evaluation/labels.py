@@ -13,7 +13,7 @@ from samesense.errors import InputError, InputTypeError, SamesenseWarning
 from samesense.evaluation.metrics import Floats
 from samesense.io.tables.gold import gold_value, marks_no_gold
 from samesense.models.inputs import Pair, checked_pairs
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 from samesense.progress import log
 from samesense.text.normalise import is_blank
 

@@ -10,7 +10,7 @@ import numpy as np
 from samesense.errors import InputError
 from samesense.evaluation.metrics import Floats, mean_absolute_error, pearson, spearman
 from samesense.evaluation.sts import LabelledSet
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.progress import task
 from samesense.version import __version__
 
@@ -36,7 +36,7 @@ class System:
             for each in sets:
                 chunks = []
                 for start in range(0, len(each.pairs), _CHUNK_PAIRS):
-                    chunks.append(model._score_batch(each.pairs[start : start + _CHUNK_PAIRS]))
+                    chunks.append(model.score_batch(each.pairs[start : start + _CHUNK_PAIRS]))
                     advance(len(chunks[-1]))
                 predictions.append(np.concatenate(chunks))
         return cls(model.name, model.fingerprint, predictions)

@@ -14,7 +14,7 @@ from samesense.io.tables.reading import open_table, open_text
 from samesense.io.tables.table import Row, Table, TableOptions
 from samesense.io.tables.text_columns import text_columns
 from samesense.models.inputs import checked_text, pair_warning
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 from samesense.progress import log
 
 

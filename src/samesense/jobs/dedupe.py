@@ -1,11 +1,11 @@
 """Finding the rows that say the same as another."""
 
-import os
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from samesense import progress
+from samesense.compare.policy import AliasTable, Ignore, Policy, checked_policy
 from samesense.errors import InputError
 from samesense.jobs.inputs import (
     Record,
@@ -15,9 +15,7 @@ from samesense.jobs.inputs import (
     rows_of,
     warn_of_doubts,
 )
-from samesense.models.base import Model
-from samesense.models.options import AliasTable, Ignore, VerdictOptions, checked_options
-from samesense.models.registry import as_model
+from samesense.model import Model, ModelChoice, as_model
 
 Keep = Literal["first", "longest"]
 KEEP_CHOICES = ("first", "longest")
@@ -43,7 +41,7 @@ class Membership:
 def dedupe(
     texts: Iterable[Any],
     *,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
     min_score: float | None = None,
     within: Iterable[Any] | None = None,
     keep: Keep = "first",
@@ -52,13 +50,18 @@ def dedupe(
 ) -> list[Membership]:
     """One record for each text, in order. A duplicate is judged "same" as its group's keeper.
 
-    `texts` is a list or a column. For several columns, each of which must agree, give a frame or
-    a tuple for each row. `min_score` also admits pairs with that score, unless they conflict.
-    `within` has a value for each row, and rows with different values never group.
+    Args:
+        texts: A list or a column. For several columns, each of which must agree, a frame or a
+            tuple for each row.
+        model: A model, a name or a folder. The default model if left out.
+        min_score: Also group pairs with this score, unless they conflict.
+        within: A value for each row. Rows with different values never group.
+        keep: Which row of a group is its keeper: the "first" or the "longest".
+        ignore, aliases: As for `explain`.
     """
     if keep not in KEEP_CHOICES:
         raise InputError(f'keep is {keep!r}. Choose "first" or "longest".')
-    options, min_score = checked_options(ignore, aliases), checked_min_score(min_score)
+    policy = replace(checked_policy(ignore, aliases), min_score=checked_min_score(min_score))
     records = [record_of(row) for row in rows_of(texts, "texts")]
     parts = None if within is None else [*map(record_of, rows_of(within, "within", any_type=True))]
     if parts is not None and len(parts) != len(records):
@@ -66,22 +69,21 @@ def dedupe(
             f"within has {len(parts):,} values for {len(records):,} texts. Give one for each."
         )
     warn_of_doubts(records, "texts")
-    return dedupe_records(records, parts, as_model(model), options, min_score, keep)
+    return dedupe_records(records, parts, as_model(model), policy, keep)
 
 
 def dedupe_records(
     records: Sequence[Record],
     parts: Sequence[Hashable] | None,
     model: Model,
-    options: VerdictOptions,
-    min_score: float | None,
+    policy: Policy,
     keep: Keep,
 ) -> list[Membership]:
     # Imported here, so that `import samesense` doesn't wait for the word lists and patterns.
     from samesense.jobs.grouping import grouped
     from samesense.jobs.verifier import EXACT_COPY, Verifier
 
-    verifier = Verifier(model, options, min_score)
+    verifier = Verifier(model, policy)
     order = [row for row, record in enumerate(records) if record]
     if keep == "longest":
         order.sort(key=lambda row: -len(records[row]))

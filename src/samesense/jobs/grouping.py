@@ -5,12 +5,12 @@ from itertools import islice
 
 import numpy as np
 
-from samesense.jobs.cutoffs import Cutoffs
+from samesense.jobs.candidates import Prefilter, query_of
 from samesense.jobs.inputs import Record
-from samesense.jobs.screen import Screen, query_of
-from samesense.jobs.shortlist import Candidates, Shortlist
-from samesense.jobs.verifier import SAME_MEANING, Check, Verifier
+from samesense.jobs.verifier import Check, Verifier
 from samesense.progress import Advance
+from samesense.retrieve.cutoffs import Cutoffs
+from samesense.retrieve.shortlist import Candidates, Shortlist
 
 _BATCH_ROWS = 1_024
 #: A member that says more than its keeper is compared with this many earlier ones that do.
@@ -27,14 +27,14 @@ def grouped(
     conflict, so those that say more than it are also compared with each other.
     """
     found: dict[int, tuple[int, Check]] = {}
-    cutoffs = verifier.screen.cutoffs(len(records))
+    cutoffs = verifier.prefilter.cutoffs(len(records))
 
     # For each keeper, its first member with each reason and values that go beyond its own.
     peers: dict[int, dict[Hashable, int]] = {}
 
     def join(row: int, keeper: int, check: Check) -> bool:
-        values = verifier.screen.values(records[row])
-        if check.reason != SAME_MEANING or values != verifier.screen.values(records[keeper]):
+        values = verifier.prefilter.values(records[row])
+        if not check.plain or values != verifier.prefilter.values(records[keeper]):
             own = peers.setdefault(keeper, {})
             if (check.reason, values) not in own:
                 pairs = [(records[row], records[peer]) for peer in islice(own.values(), PEERS_READ)]
@@ -56,7 +56,7 @@ def grouped(
     def keeper_of(row: int) -> int:
         return found[row][0] if row in found else row
 
-    for batch in shortlisted(records, verifier.screen, cutoffs):
+    for batch in shortlisted(records, verifier.prefilter, cutoffs):
         for rows in _in_waves(batch):
             waiting = {row: batch[row].renamed(keeper_of) for row in rows if batch[row].slots}
             while waiting:
@@ -66,12 +66,12 @@ def grouped(
 
 
 def shortlisted(
-    records: Sequence[Record], screen: Screen, cutoffs: Cutoffs
+    records: Sequence[Record], prefilter: Prefilter, cutoffs: Cutoffs
 ) -> Iterator[dict[int, Candidates]]:
     """Each record's candidates among the earlier ones, a batch at a time."""
-    shortlist = Shortlist(screen.fast._compute)
+    shortlist = Shortlist(prefilter.retriever.compute)
     for start in range(0, len(records), _BATCH_ROWS):
-        sketches = screen.sketches(records[start : start + _BATCH_ROWS])
+        sketches = prefilter.sketches(records[start : start + _BATCH_ROWS])
         shortlist.add(sketches)
         rows = np.arange(start, start + len(sketches.keys))
         yield dict(enumerate(shortlist.candidates(sketches, cutoffs, before=rows), start))

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from samesense import progress
-from samesense.errors import InputError, InputTypeError
-from samesense.jobs.cutoffs import NO_CUTOFFS, Cutoffs
+from samesense.compare.policy import AliasTable, Ignore, checked_policy
+from samesense.errors import InputError, InputTypeError, warn
 from samesense.jobs.inputs import (
     Record,
     checked_top,
@@ -20,23 +20,23 @@ from samesense.jobs.inputs import (
     texts_of,
     warn_of_doubts,
 )
-from samesense.models.base import Model, _warn
+from samesense.model import Model, ModelChoice, as_model
 from samesense.models.inputs import checked_text, pair_warning
 from samesense.models.locks import fork_safe_lock
-from samesense.models.options import AliasTable, Ignore, checked_options
-from samesense.models.registry import ENTRIES, as_model
+from samesense.models.registry import ENTRIES
 from samesense.results import Verdict
+from samesense.retrieve.cutoffs import NO_CUTOFFS, Cutoffs
 
 # The rest is imported on use, so that `import samesense` doesn't wait for the word lists.
 if TYPE_CHECKING:
+    from samesense.jobs.candidates import Query
     from samesense.jobs.index_file import SavedIndex
-    from samesense.jobs.screen import Query
     from samesense.jobs.verifier import Check
 
 Id = str | int
 
-# One lookup costs little, so it is screened as leniently as a table of this many rows.
-_SCREENED_AS_ROWS = 1_000
+# One lookup costs little, so it is filtered as leniently as a table of this many rows.
+_FILTERED_AS_ROWS = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,21 +54,26 @@ class Hit:
 
 
 class Index:
-    """Texts under your own ids. Threads may add, remove and query at the same time."""
+    """Texts under your own ids. Threads may add, remove and query at the same time.
+
+    Args:
+        model: A model, a name or a folder. The default model if left out.
+        ignore, aliases: As for `explain`.
+    """
 
     def __init__(
         self,
         *,
-        model: Model | str | os.PathLike[str] | None = None,
+        model: ModelChoice = None,
         ignore: Ignore = (),
         aliases: AliasTable = None,
     ) -> None:
         from samesense.jobs.pool import Pool
         from samesense.jobs.verifier import Verifier
 
-        self._options = checked_options(ignore, aliases)
-        self._verifier = Verifier(as_model(model), self._options, None)
-        self._pool = Pool(self._verifier.model._compute)
+        self._policy = checked_policy(ignore, aliases)
+        self._verifier = Verifier(as_model(model), self._policy)
+        self._pool = Pool(self._verifier.model.compute)
         self._texts: dict[Id, str] = {}
         #: The ids of each record, the oldest first.
         self._ids: dict[Record, dict[Id, None]] = {}
@@ -85,7 +90,12 @@ class Index:
         return f"<samesense.Index of {len(self):,} texts, by {self._verifier.model.name!r}>"
 
     def add(self, texts: Iterable[Any], ids: Iterable[Id] | None = None) -> list[Id]:
-        """Add texts, each replacing any that has its id. Gives the ids: numbers, if left out."""
+        """Add texts, each replacing any that has its id, and give their ids.
+
+        Args:
+            texts: A list or a column.
+            ids: A string or an integer for each text. Left out, they are numbered.
+        """
         from samesense.jobs.pool import ADDED_AT_ONCE
 
         written = texts_of(texts, "texts")
@@ -100,7 +110,7 @@ class Index:
             for start in range(0, len(written), ADDED_AT_ONCE):
                 part = slice(start, start + ADDED_AT_ONCE)
                 filled = [record for record in records[part] if record]
-                sketches = self._verifier.screen.sketches(filled)
+                sketches = self._verifier.prefilter.sketches(filled)
                 with self._lock:
                     self._forget(named[part])
                     self._pool.add(filled, sketches)
@@ -118,7 +128,7 @@ class Index:
 
     def lookup(self, text: str) -> Hit | None:
         """An entry that the model judges "same" as the text, or None."""
-        cutoffs = self._verifier.screen.cutoffs(min(len(self), _SCREENED_AS_ROWS))
+        cutoffs = self._verifier.prefilter.cutoffs(min(len(self), _FILTERED_AS_ROWS))
         record = _checked_query(text)
         while query := self._query(record, 1, cutoffs):
             if record in query.candidates:
@@ -132,7 +142,12 @@ class Index:
         return None
 
     def search(self, text: str, top: int = 5) -> list[Hit]:
-        """The nearest entries, whatever their verdicts: those judged "same", then by score."""
+        """The nearest entries, whatever their verdicts: those judged "same", then by score.
+
+        Args:
+            text: What to look for.
+            top: How many entries to give, at most.
+        """
         top = checked_top(top)
         query = self._query(_checked_query(text), top, NO_CUTOFFS)
         return self._hits(query, self._verifier.ranked([query], top)[0], top) if query else []
@@ -142,10 +157,13 @@ class Index:
         self._saved().write(Path(path))
 
     @classmethod
-    def load(
-        cls, path: str | os.PathLike[str], *, model: Model | str | os.PathLike[str] | None = None
-    ) -> Self:
-        """Open a saved index. Give `model` to change it, or if it wasn't one that has a name."""
+    def load(cls, path: str | os.PathLike[str], *, model: ModelChoice = None) -> Self:
+        """Open a saved index.
+
+        Args:
+            path: The file that `save` wrote.
+            model: Another model to judge by. It is needed if the index's own had no name.
+        """
         from samesense.jobs.index_file import SavedIndex
 
         saved = SavedIndex.read(Path(path))
@@ -165,12 +183,12 @@ class Index:
         with self._lock:
             return SavedIndex(
                 model=self._verifier.model.name,
-                ignore=sorted(self._options.ignore),
-                aliases=[[" ".join(words) for words in group] for group in self._options.aliases],
+                ignore=sorted(self._policy.ignore),
+                aliases=[[" ".join(words) for words in group] for group in self._policy.aliases],
                 next_id=self._next_id,
                 ids=list(self._texts),
                 texts=list(self._texts.values()),
-                fingerprint=self._verifier.screen.fingerprint,
+                fingerprint=self._verifier.prefilter.fingerprint,
                 sketches=self._pool.sketches(self._distinct_records()),
             )
 
@@ -181,12 +199,14 @@ class Index:
         index._next_id = saved.next_id
         records = [record_of([text]) for text in saved.texts]
         distinct = list(dict.fromkeys(filter(None, records)))
-        screen, sketches = index._verifier.screen, saved.sketches
-        if saved.fingerprint == screen.fingerprint and screen.could_have_made(sketches, distinct):
+        prefilter, sketches = index._verifier.prefilter, saved.sketches
+        if saved.fingerprint == prefilter.fingerprint and prefilter.could_have_made(
+            sketches, distinct
+        ):
             index._pool.add(distinct, sketches)
         else:
             progress.log.info("Rebuilding an index of %d texts for newer vectors.", len(records))
-            index._pool.fill(distinct, screen)
+            index._pool.fill(distinct, prefilter)
         index._note(saved.ids, saved.texts, records)
         return index
 
@@ -212,7 +232,7 @@ class Index:
     def _query(self, record: Record, count: int, cutoffs: Cutoffs) -> "Query | None":
         if not record:
             return None
-        sketches = self._verifier.screen.sketches([record])
+        sketches = self._verifier.prefilter.sketches([record])
         with self._lock:
             return self._pool.queries([record], sketches, count, cutoffs)[0]
 
@@ -220,7 +240,7 @@ class Index:
         """The entries that are still here."""
         with self._lock:
             hits = (
-                Hit(entry_id, self._texts[entry_id], *check)
+                Hit(entry_id, self._texts[entry_id], check.score, check.verdict, check.reason)
                 for place, check in found
                 for entry_id in self._ids.get(query.candidates[place], ())
             )
@@ -230,7 +250,7 @@ class Index:
 def _checked_query(text: object) -> Record:
     record = record_of([checked_text(text, "text")])
     if warning := pair_warning(record, "."):
-        _warn(warning)
+        warn(warning)
     return record
 
 

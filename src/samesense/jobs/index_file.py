@@ -15,9 +15,9 @@ import numpy as np
 
 from samesense.atomic import atomic_file
 from samesense.errors import InputError, ModelError
-from samesense.jobs.shortlist import Sketches
 from samesense.models.inputs import MAX_TEXT_CHARACTERS
 from samesense.models.manifest import too_new
+from samesense.retrieve.shortlist import Sketches
 
 FORMAT = "samesense-index"
 FORMAT_VERSION = 1

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from samesense.errors import InputError, InputTypeError, SamesenseWarning
+from samesense.errors import InputError, InputTypeError, SamesenseWarning, warn
 from samesense.io.tables.cells import cell_text
-from samesense.models.base import _warn
 from samesense.models.inputs import checked_text
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 from samesense.text.language import looks_english
 from samesense.text.normalise import normalise
 
@@ -101,7 +100,7 @@ def warn_of_doubts(records: Sequence[Record], label: str) -> None:
             doubted.setdefault(doubt, []).append(row)
     for (code, message), rows in doubted.items():
         more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-        _warn(SamesenseWarning(f"{label}[{rows[0]}]{more}: {message}", code))
+        warn(SamesenseWarning(f"{label}[{rows[0]}]{more}: {message}", code))
 
 
 def checked_min_score(min_score: object, label: str = "min_score") -> float | None:
@@ -114,7 +113,7 @@ def checked_min_score(min_score: object, label: str = "min_score") -> float | No
         raise InputError(f"{label} is {least:g}, but scores run from 0 to 5. Try 4.")
     if 0 < least <= 1:
         message = f"Scores run from 0 to 5, so {label} {least:g} asks for very little. Try 4."
-        _warn(SamesenseWarning(message, "scale"))
+        warn(SamesenseWarning(message, "scale"))
     return least
 
 

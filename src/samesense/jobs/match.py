@@ -1,10 +1,10 @@
 """Finding each left row's best right rows."""
 
-import os
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
+from samesense.compare.policy import AliasTable, Ignore, Policy, checked_policy
 from samesense.errors import InputError
 from samesense.jobs.inputs import (
     checked_min_score,
@@ -13,12 +13,9 @@ from samesense.jobs.inputs import (
     texts_of,
     warn_of_doubts,
 )
-from samesense.models.base import Model
-from samesense.models.options import AliasTable, Ignore, VerdictOptions, checked_options
-from samesense.models.registry import as_model
-from samesense.results import Verdict
-
-Status = Literal["match", "review", "none"]
+from samesense.model import Model, ModelChoice, as_model
+from samesense.models.protocols import DECIMALS
+from samesense.results import Status, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +44,7 @@ def match(
     left: Iterable[Any],
     right: Iterable[Any],
     *,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
     top: int = 1,
     min_score: float | None = None,
     one_to_one: bool = False,
@@ -56,16 +53,21 @@ def match(
 ) -> list[Match]:
     """From one to `top` records for each left text, in order, the best first.
 
-    `left` and `right` are lists or columns. A match is judged "same"; `min_score` also admits
-    pairs with that score, unless they conflict. With `one_to_one`, no right row is used twice.
+    Args:
+        left, right: Lists, arrays, or pandas or Polars columns of texts.
+        model: A model, a name or a folder. The default model if left out.
+        top: How many candidates to give for each left row, at most.
+        min_score: Besides pairs judged "same", accept those with this score, unless they conflict.
+        one_to_one: Use no right row twice.
+        ignore, aliases: As for `explain`.
     """
-    options, min_score = checked_options(ignore, aliases), checked_min_score(min_score)
+    policy = replace(checked_policy(ignore, aliases), min_score=checked_min_score(min_score))
     top = checked_top(top)
     check_top_allowed(top, one_to_one)
     sides = texts_of(left, "left"), texts_of(right, "right")
     for texts, label in zip(sides, ("left", "right"), strict=True):
         warn_of_doubts([record_of([text]) for text in texts], label)
-    return match_texts(*sides, as_model(model), options, min_score, top, one_to_one)
+    return match_texts(*sides, as_model(model), policy, top, one_to_one)
 
 
 def check_top_allowed(top: int, one_to_one: bool) -> None:
@@ -77,23 +79,22 @@ def match_texts(
     left: Sequence[str],
     right: Sequence[str],
     model: Model,
-    options: VerdictOptions,
-    min_score: float | None,
+    policy: Policy,
     top: int,
     one_to_one: bool,
 ) -> list[Match]:
     # Imported here, so that `import samesense` doesn't wait for the word lists and patterns.
-    from samesense.jobs.pairing import Pairing
-    from samesense.jobs.verifier import DECIMALS, Verifier
+    from samesense.jobs.matcher import Matcher
+    from samesense.jobs.verifier import Verifier
 
     left_records, right_records = ([record_of([text]) for text in side] for side in (left, right))
-    pairing = Pairing(right_records, Verifier(model, options, min_score))
-    chosen = pairing.one_to_one(left_records) if one_to_one else pairing.best(left_records, top)
+    matcher = Matcher(right_records, Verifier(model, policy))
+    chosen = matcher.one_to_one(left_records) if one_to_one else matcher.best(left_records, top)
     matches = []
     for place, own in enumerate(chosen):
         if not own:
             matches.append(Match(place, None, None, None, None, None, None, "none", None))
-        for rank, (row, (score, verdict, reason), rival, status) in enumerate(own, 1):
+        for rank, (row, (score, verdict, reason, *_), rival, status) in enumerate(own, 1):
             margin = None if rival is None else round(score - rival, DECIMALS)
             matches.append(
                 Match(place, row, right[row], rank, score, margin, verdict, status, reason)

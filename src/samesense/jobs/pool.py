@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from samesense import progress
-from samesense.jobs.cutoffs import Cutoffs
+from samesense.jobs.candidates import Prefilter, Query, query_of
 from samesense.jobs.inputs import Record
-from samesense.jobs.screen import Query, Screen, query_of
-from samesense.jobs.shortlist import NEAREST, Shortlist, Sketches
 from samesense.models.compute import Compute
+from samesense.retrieve.cutoffs import Cutoffs
+from samesense.retrieve.shortlist import NEAREST, Shortlist, Sketches
 
 #: Records are added this many at a time, which bounds both memory and other threads' waits.
 ADDED_AT_ONCE = 1_024
@@ -32,9 +32,9 @@ class Pool:
         self._slots.update((record, slot) for slot, record in enumerate(new, len(self._records)))
         self._records += new
 
-    def fill(self, records: Sequence[Record], screen: Screen) -> None:
+    def fill(self, records: Sequence[Record], prefilter: Prefilter) -> None:
         for batch in progress.in_batches("Indexing", records, ADDED_AT_ONCE, "texts"):
-            self.add(batch, screen.sketches(batch))
+            self.add(batch, prefilter.sketches(batch))
 
     def remove(self, record: Record) -> None:
         self._shortlist.remove(self._slots.pop(record))

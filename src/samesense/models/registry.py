@@ -1,71 +1,96 @@
-"""Finding a model by name or folder. A model's code is imported only when it is loaded."""
+"""The models that have names, and the scorer for each kind of saved model.
 
-import math
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+A scorer's code is imported only when it is loaded.
+"""
+
+from dataclasses import dataclass
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import NamedTuple
 
-import numpy as np
-
-from samesense.errors import InputTypeError, ModelError, SamesenseError
+from samesense.errors import ModelError
 from samesense.extras import require_extra
-from samesense.models import adapted, neural, static
-from samesense.models.base import Model
 from samesense.models.compute import Compute
-from samesense.models.entry import Entry
-from samesense.models.manifest import MANIFEST, damaged
+from samesense.models.manifest import MANIFEST
+from samesense.models.protocols import Scorer
 from samesense.models.saved import SavedModel
-from samesense.papers import samsung, sopa
 from samesense.resources.locations import home
 
-FAMILIES = (neural.FAMILY, static.FAMILY, samsung.FAMILY, sopa.FAMILY, adapted.FAMILY)
-ENTRIES = {entry.name: entry for family in FAMILIES for entry in family.entries}
-
-_TRIAL_PAIR = ("The shop opens at nine.", "A store is open on Monday.")
-
-
-def load(
-    name: str | os.PathLike[str] = "default", *, threads: int | None = None, device: str = "cpu"
-) -> Model:
-    """Load a model. A str is a model's name, else a folder; a Path is always a folder.
-
-    `threads` is how many score at once; by default, one for each core that the process may use.
-    `device` is "cpu" or "cuda".
-    """
-    compute = Compute(threads, device)
-    model = _find(name)
-    model._run_on(compute)
-    return model
+#: Where other packages name their scorers. Each entry point is called with no arguments.
+PLUGIN_GROUP = "samesense.models"
+#: The model whose vectors find candidates for those that have none of their own.
+RETRIEVER = "fast"
 
 
-def _find(name: str | os.PathLike[str]) -> Model:
-    if not isinstance(name, str | os.PathLike):
-        raise InputTypeError(f"A model is a name or a folder, not {type(name).__name__}.")
-    if isinstance(name, str) and name in ENTRIES:
-        return _load_entry(ENTRIES[name])
-    if isinstance(name, str) and not os.path.isdir(name):  # noqa: PTH112 - pathlib may raise.
-        raise ModelError(
-            f"{name!r} is neither a model's name nor a folder. The names are: {', '.join(ENTRIES)}."
-        )
-    given = os.fspath(name)
-    # A folder called "default" mustn't pass for that model, as in an index that names it.
-    model = _load_folder(Path(name), f"./{given}" if given in ENTRIES else given)
-    with _blaming(Path(name)):
-        _try_out(model)
-    return model
+class Kind(NamedTuple):
+    #: "module:Class", built from a `SavedModel` and a `Compute`. A manifest never names code.
+    scorer: str
+    extra: str | None = None
+    devices: tuple[str, ...] = ("cpu",)
 
 
-@cache
-def default_model() -> Model:
-    return load()
+@dataclass(frozen=True)
+class Entry:
+    """A named model. It is `shipped`, or is made by `train_command`, or is `untrained`."""
+
+    summary: str
+    extra: str | None = None
+    shipped: Path | None = None
+    train_command: str | None = None
+    untrained: SavedModel | None = None
 
 
-def as_model(model: Model | str | os.PathLike[str] | None) -> Model:
-    """What a `model=` argument stands for: a model, a name, a folder, or None for the default."""
-    return default_model() if model is None else model if isinstance(model, Model) else load(model)
+def _samsung_kind(name: str) -> Kind:
+    return Kind(f"samesense.papers.samsung.runs:{name}", "papers")
+
+
+def _aligner(kind: str, summary: str) -> Entry:
+    return Entry(summary, "papers", untrained=SavedModel(kind, settings={"unify_values": True}))
+
+
+def _reproduced(paper: str, summary: str) -> Entry:
+    return Entry(summary, "papers", train_command=f"samesense reproduce {paper}")
+
+
+KINDS = {
+    "joint-encoder": Kind("samesense.models.neural.model:JointEncoder", devices=("cpu", "cuda")),
+    "static-vectors": Kind("samesense.models.static.model:StaticVectors"),
+    "samsung-aligner": _samsung_kind("BasicAligner"),
+    "samsung-modified": _samsung_kind("ModifiedAligner"),
+    "samsung-corrected": _samsung_kind("CorrectedAligner"),
+    "samsung-bigru": _samsung_kind("BiGruModel"),
+    "samsung-autoencoder": _samsung_kind("AutoencoderModel"),
+    "samsung-ensemble": _samsung_kind("Ensemble"),
+    "sopa-forest": Kind("samesense.papers.sopa.model:Sopa", "papers"),
+}
+_HERE = Path(__file__).parent
+ENTRIES = {
+    "default": Entry(
+        "MiniLM reading both texts, with an alignment head", shipped=_HERE / "neural" / "default"
+    ),
+    "fast": Entry(
+        "Static word vectors, aligned; for millions of rows", shipped=_HERE / "static" / "fast"
+    ),
+    "aligner": _aligner("samsung-aligner", "Sultan's word aligner"),
+    "aligner-modified": _aligner(
+        "samsung-modified", "The aligner, with negation and antonym modules"
+    ),
+    "aligner-corrected": _reproduced("samsung", "A regression on the aligner and lexical features"),
+    "bigru": _reproduced("samsung", "A bidirectional GRU under Tai's output network"),
+    "samsung-ae": _reproduced("samsung", "Samsung's recursive autoencoder with WordNet features"),
+    "samsung-en1": _reproduced("samsung", "Samsung's ensemble, the winner of SemEval-2016"),
+    "samsung-en2": _reproduced(
+        "samsung", "The better of samsung-ae and samsung-en1 on reference sets"
+    ),
+    "sopa": _reproduced("sopa", "SOPA's 16 measures of 2015, 100 trees"),
+    "sopa-100": _reproduced("sopa", "SOPA's 23 measures, 100 trees"),
+    "sopa-1000": _reproduced("sopa", "SOPA's 23 measures, 1,000 trees"),
+}
+
+
+def plugins() -> EntryPoints:
+    return entry_points(group=PLUGIN_GROUP)
 
 
 def trained_folder(name: str) -> Path:
@@ -73,57 +98,27 @@ def trained_folder(name: str) -> Path:
     return home() / "models" / name
 
 
-def is_trained(entry: Entry) -> bool:
-    return entry.train_command is None or (trained_folder(entry.name) / MANIFEST).is_file()
+def is_trained(name: str) -> bool:
+    return ENTRIES[name].train_command is None or (trained_folder(name) / MANIFEST).is_file()
 
 
-def build(saved: SavedModel, name: str) -> Model:
+def with_shipped_parts(saved: SavedModel) -> SavedModel:
+    """A shipped model names the others that it includes, so that each ships only once."""
     for part in saved.lacking_parts():
         if (folder := ENTRIES[part].shipped) is None:
             raise ValueError(f"the model {part} doesn't ship")
         saved = saved.including(part, SavedModel.read(folder, shipped=True))
-    for family in FAMILIES:
-        if saved.kind in family.kinds:
-            if family.extra:
-                require_extra(family.extra, f"The model {name}")
-            model_class: type[Model] = resolve_name(family.kinds[saved.kind])
-            return model_class(saved, name)
-    raise ModelError(
-        f"The model {name} is of unknown kind {saved.kind[:100]!r}. Upgrade samesense."
-    )
+    return saved
 
 
-def _load_entry(entry: Entry) -> Model:
-    family = next(family for family in FAMILIES if entry in family.entries)
-    if family.extra:
-        require_extra(family.extra, f"The model {entry.name}")
-    if entry.untrained:
-        return build(entry.untrained, entry.name)
-    if not is_trained(entry):
-        raise ModelError(f"The model {entry.name} isn't trained yet. Run: {entry.train_command}")
-    folder = entry.shipped or trained_folder(entry.name)
-    return _load_folder(folder, entry.name, shipped=entry.shipped is not None)
-
-
-def _load_folder(folder: Path, name: str, *, shipped: bool = False) -> Model:
-    saved = SavedModel.read(folder, shipped=shipped)
-    with _blaming(folder):
-        return build(saved, name)
-
-
-def _try_out(model: Model) -> None:
-    """Files may pass their checksums and still not fit together. That shouldn't show in mid-job."""
-    with np.errstate(all="ignore"):
-        if not all(map(math.isfinite, model._score_sentences([_TRIAL_PAIR]))):
-            raise ValueError("its scores aren't numbers")
-
-
-@contextmanager
-def _blaming(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (SamesenseError, ImportError, OSError):
-        raise
-    except Exception as error:  # A wrong setting or array can fail in any library, in any way.
-        fault = f"a file or setting is missing or wrong ({str(error)[:300]!r})"
-        raise damaged(folder, fault) from error
+def scorer_of(saved: SavedModel, name: str, compute: Compute) -> Scorer:
+    if (kind := KINDS.get(saved.kind)) is None:
+        raise ModelError(
+            f"The model {name} is of unknown kind {saved.kind[:100]!r}. Upgrade samesense."
+        )
+    if kind.extra:
+        require_extra(kind.extra, f"The model {name}")
+    if compute.device not in kind.devices:
+        raise ModelError(f"The model {name} runs only on the CPU. Leave the device as cpu.")
+    scorer: Scorer = resolve_name(kind.scorer)(saved, compute)
+    return scorer

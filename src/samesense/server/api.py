@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.requests import ClientDisconnect
 
 from samesense.errors import InputError
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, checked_pair, checked_pairs
 from samesense.server import limits, schemas, work
 from samesense.server.guard import Metrics

@@ -12,7 +12,7 @@ from prometheus_client.exposition import choose_encoder
 from starlette.exceptions import HTTPException
 
 from samesense.errors import InputError
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.server import schemas
 from samesense.server.api import api_router
 from samesense.server.guard import Guard, Metrics
@@ -58,7 +58,7 @@ def create_app(
         },
     )
     metrics = Metrics()
-    lanes = Lanes(queue, max(model._compute.thread_count() for model in models.values()))
+    lanes = Lanes(queue, max(model.compute.thread_count() for model in models.values()))
     for lane in lanes.all:
         metrics.queued.labels(lane.name).set_function(partial(getattr, lane, "queued"))
     # The guard checks the token before a body is read. This only tells OpenAPI of it.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from prometheus_client import Histogram
 
+from samesense.compare.policy import Policy, checked_policy
 from samesense.errors import SamesenseWarning
 from samesense.jobs.diff import compare_documents
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.models.inputs import Pair, pair_warning
-from samesense.models.options import VerdictOptions, checked_options
 from samesense.server.limits import MAX_DIFF_SENTENCES
 from samesense.server.schemas import encoded
 
@@ -21,7 +21,7 @@ class Score:
 
     def __call__(self, pairs: Sequence[Pair]) -> list[tuple[float, SamesenseWarning | None]]:
         self.batch_pairs.observe(len(pairs))
-        scores = self.model._score_batch(pairs).tolist()
+        scores = self.model.score_batch(pairs).tolist()
         return [(score, pair_warning(*pair)) for score, pair in zip(scores, pairs, strict=True)]
 
 
@@ -35,21 +35,21 @@ class Comparison:
     aliases: tuple[tuple[str, tuple[str, ...]], ...]
 
     def __call__(self, pairs: Sequence[Pair]) -> list[bytes]:
-        options = checked_options(self.ignore, dict(self.aliases))
+        options = checked_policy(self.ignore, dict(self.aliases))
         self.batch_pairs.observe(len(pairs))
         return [encoded(result) for result in self._results(pairs, options)]
 
-    def _results(self, pairs: Sequence[Pair], options: VerdictOptions) -> list[object]:
+    def _results(self, pairs: Sequence[Pair], options: Policy) -> list[object]:
         raise NotImplementedError
 
 
 class Explain(Comparison):
-    def _results(self, pairs: Sequence[Pair], options: VerdictOptions) -> list[object]:
-        return [each.to_dict() for each in self.model._explain_batch(pairs, options)]
+    def _results(self, pairs: Sequence[Pair], options: Policy) -> list[object]:
+        return [each.to_dict() for each in self.model.explain_batch(pairs, options)]
 
 
 class Diff(Comparison):
-    def _results(self, pairs: Sequence[Pair], options: VerdictOptions) -> list[object]:
+    def _results(self, pairs: Sequence[Pair], options: Policy) -> list[object]:
         return [
             compare_documents(
                 self.model, *pair, options, max_sentences=MAX_DIFF_SENTENCES

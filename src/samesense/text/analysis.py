@@ -1,12 +1,15 @@
 """A sentence, analysed once: its terms, its clauses, and guesses at their grammar."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from samesense.lexicon.lazy import lazy
 from samesense.lexicon.word_lists import word_class
 from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 from samesense.text.terms import CONTENT, MARK, VALUE, Term, terms_of
+
+#: The `name_evidence` from which a word is taken for a name.
+SURE_NAME = 0.8
 
 _WEIGHTS = {"negator": 0.5, "quantifier": 0.4, "relation": 0.4, "question": 0.2, "modal": 0.1}
 _LIGHT_WEIGHT, _HEDGE_WEIGHT = 0.3, 0.7
@@ -27,6 +30,21 @@ class Sentence:
 
     def at(self, index: int) -> Term | None:
         return self.terms[index] if 0 <= index < len(self.terms) else None
+
+    def stretches(self, terms: Iterable[Term]) -> list[tuple[int, int]]:
+        """The (start, end) of each run of neighbouring terms. "n't" brings its verb with it."""
+        found: list[tuple[int, int]] = []
+        last = -2
+        for term in sorted(set(terms), key=lambda term: term.index):
+            before = self.at(term.index - 1)
+            if term.index == last + 1:
+                found[-1] = (found[-1][0], term.end)
+            elif term.word == "not" and before and before.end == term.start:
+                found.append((before.start, term.end))
+            else:
+                found.append((term.start, term.end))
+            last = term.index
+        return found
 
     def weight(self, term: Term) -> float:
         """How much of the sentence's content a term is: 1 for a full word, 0 for "the"."""

@@ -26,13 +26,13 @@ _TITLE = re.compile(r"\b(?:mrs?|ms|dr|prof|vs|e\.g|i\.e)\Z", re.IGNORECASE)
 _LONGEST_ABBREVIATION = 8
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
+def sentence_spans(text: str, longest: int = MAX_SENTENCE_CHARACTERS) -> list[tuple[int, int]]:
     """The (start, end) of each sentence. Every visible character lies in exactly one."""
     ends = [match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match)]
     return [
         span
         for start, end in zip([0, *ends], [*ends, len(text)], strict=True)
-        for span in _bounded(text, start, end)
+        for span in _bounded(text, start, end, longest)
     ]
 
 
@@ -49,18 +49,18 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     return not (boundary["next"].isdigit() and _ABBREVIATION_BEFORE_NUMBER.search(*before))
 
 
-def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _bounded(text: str, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:
     """Trim a sentence, and break one that runs on at the strongest pause that is near."""
     while start < end:
-        cut = end if end - start <= MAX_SENTENCE_CHARACTERS else _pause(text, start)
+        cut = end if end - start <= longest else _pause(text, start, longest)
         piece = text[start:cut]
         if not is_blank(piece):
             yield cut - len(piece.lstrip()), start + len(piece.rstrip())
         start = cut
 
 
-def _pause(text: str, start: int) -> int:
-    earliest, latest = start + MAX_SENTENCE_CHARACTERS // 4, start + MAX_SENTENCE_CHARACTERS
+def _pause(text: str, start: int, longest: int) -> int:
+    earliest, latest = start + longest // 4, start + longest
     for mark in ("\n", "; ", ": ", ", ", " "):
         if (found := text.rfind(mark, earliest, latest)) >= 0:
             return found + len(mark)

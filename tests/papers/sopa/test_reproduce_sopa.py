@@ -54,7 +54,7 @@ def test_the_command_prints_every_table_leaves_models_and_resumes(reproduce, tmp
     drawn = sorted(map(str, (tmp_path / "figures").glob("*.png")))
     assert (result["figures"], len(drawn)) == (drawn, 2)
     assert list(result["models"]) == ["sopa", "sopa-100", "sopa-1000"]
-    assert samesense.load("sopa")._saved.training_sets == ("before 2016",)
+    assert samesense.load("sopa").saved.training_sets == ("before 2016",)
 
     headlines = labelled_set(step=3)
     for name, cell in result["tables"][0]["rows"]["headlines"].items():
@@ -75,7 +75,7 @@ def test_changed_files_and_seeds_are_not_resumed(reproduce, tmp_path, monkeypatc
     def files_after(*words):
         with pytest.raises(ZeroDivisionError):
             reproduce(*words)
-        return samesense.load("sopa")._saved.files
+        return samesense.load("sopa").saved.files
 
     first = files_after()
     assert files_after("--seed=1")["forest.npz"] != first["forest.npz"]

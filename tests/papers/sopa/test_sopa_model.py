@@ -37,7 +37,7 @@ def test_no_measure_is_constant_or_a_copy_of_another(model):
 
 
 def test_a_reading_holds_sultans_links_and_the_distributional_ones(model):
-    (reading,) = model._read([PAIR])
+    (reading,) = model.scorer.align([PAIR])
     links = {
         (PAIR[0][slice(*reading.a_tokens[i])], PAIR[1][slice(*reading.b_tokens[j])])
         for i, j in np.argwhere(reading.similarity)
@@ -61,10 +61,10 @@ def test_a_saved_model_carries_its_corpora_but_asks_for_its_vectors(model, tmp_p
 
 @pytest.mark.parametrize(("name", "value"), [("left", -1), ("right", 10**6), ("feature", 99)])
 def test_a_forest_that_could_loop_or_stray_is_refused(model, tmp_path, name, value):
-    arrays = model._saved.arrays("forest.npz")
+    arrays = model.saved.arrays("forest.npz")
     arrays[name][1] = value
-    files = {**model._saved.files, "forest.npz": pack_arrays(arrays)}
-    replace(model._saved, files=files).write(tmp_path / "model")
+    files = {**model.saved.files, "forest.npz": pack_arrays(arrays)}
+    replace(model.saved, files=files).write(tmp_path / "model")
     with pytest.raises(samesense.ModelError, match="damaged"):
         samesense.load(tmp_path / "model")
 

@@ -1,13 +1,12 @@
 """Comparing two documents sentence by sentence, through moves, splits and merges."""
 
-import os
 from itertools import islice
 
+from samesense.compare.policy import AliasTable, Ignore, Policy, checked_policy
+from samesense.errors import warn
 from samesense.jobs.diff.result import Diff, Segment
-from samesense.models.base import Model, _warn
+from samesense.model import Model, ModelChoice, as_model
 from samesense.models.inputs import checked_str, too_long
-from samesense.models.options import AliasTable, Ignore, VerdictOptions, checked_options
-from samesense.models.registry import as_model
 
 __all__ = ["Diff", "Segment", "compare_documents", "diff"]
 
@@ -20,30 +19,31 @@ def diff(
     a: str,
     b: str,
     *,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
     ignore: Ignore = (),
     aliases: AliasTable = None,
 ) -> Diff:
     """What is the same, reworded, in conflict, added and removed, from document `a` to `b`.
 
-    `a` and `b` are the documents' texts. `ignore` and `aliases` are as for `explain`.
+    Args:
+        a, b: The documents' texts.
+        model: A model, a name or a folder. The default model if left out.
+        ignore, aliases: As for `explain`.
     """
-    options = checked_options(ignore, aliases)
-    found = compare_documents(as_model(model), a, b, options)
+    policy = checked_policy(ignore, aliases)
+    found = compare_documents(as_model(model), a, b, policy)
     for warning in found.warnings:
-        _warn(warning)
+        warn(warning)
     return found
 
 
 def compare_documents(
-    model: Model, a: str, b: str, options: VerdictOptions, *, max_sentences: int = MAX_SENTENCES
+    model: Model, a: str, b: str, policy: Policy, *, max_sentences: int = MAX_SENTENCES
 ) -> Diff:
     """As `diff`, but its warnings are only kept in the result."""
     # Imported here, so that `import samesense` doesn't wait for the word lists and patterns.
-    from samesense.jobs.diff.copies import link_sure_copies
-    from samesense.jobs.diff.edits import EditLinker
+    from samesense.jobs.diff.edits import Edits
     from samesense.jobs.diff.layout import sentences_in, words_in
-    from samesense.jobs.diff.links import Links
     from samesense.jobs.diff.segments import assemble
 
     documents = {"Document A": a, "Document B": b}
@@ -55,10 +55,8 @@ def compare_documents(
         sides.append(list(islice(sentences_in(text, known_words), max_sentences + 1)))
         if len(sides[-1]) > max_sentences:
             raise too_long(label, max_sentences, "sentences")
-    links = Links(*sides)
-    link_sure_copies(links)
-    EditLinker(links, model, options).link()
-    return assemble(links, (a, b), options.ignore, model.fingerprint)
+    edits = Edits(sides[0], sides[1], model, policy)
+    return assemble(edits, (a, b), model.policy(policy), model.fingerprint)
 
 
 def check_document(text: object, label: str) -> None:

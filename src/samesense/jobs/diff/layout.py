@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
-from samesense.models.passages import Passage
 from samesense.text.normalise import is_blank
+from samesense.text.passages import Passage
 from samesense.text.sentences import sentence_spans
 
 # Less than a model reads at once, so that a sentence which grew past it can still be set against

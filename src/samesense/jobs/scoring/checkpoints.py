@@ -12,7 +12,7 @@ from samesense.atomic import atomic_file, scratch_folder
 from samesense.io.tables.cells import Cell
 from samesense.io.tables.destination import real_path, unwritable
 from samesense.jobs.scoring.task import NewCells, Task
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.models.inputs import Pair
 from samesense.progress import log
 from samesense.version import __version__

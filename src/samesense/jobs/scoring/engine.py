@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from samesense.jobs.scoring.parts import Parts
-from samesense.models.base import Model
+from samesense.model import Model
 
 Result = TypeVar("Result")
 

@@ -19,9 +19,8 @@ from samesense.errors import InputError, ModelError, SamesenseError
 from samesense.jobs.scoring.engine import Engine, Result
 from samesense.jobs.scoring.parts import Parts
 from samesense.jobs.scoring.task import BATCH_ROWS
-from samesense.models.base import Model
+from samesense.model import Model, build
 from samesense.models.compute import Compute
-from samesense.models.registry import build
 from samesense.models.saved import SavedModel
 from samesense.progress import log
 
@@ -100,13 +99,13 @@ class Worker:
     @cached_property
     def _model(self) -> Model:
         """Loaded on first use, where a failure reaches the user in our own words."""
-        model = build(SavedModel.read(self._parts.checkpoints.folder / _MODEL_FOLDER), self._name)
+        saved = SavedModel.read(self._parts.checkpoints.folder / _MODEL_FOLDER)
+        model = build(saved, self._name, Compute(self._compute.threads))
         if model.fingerprint != self._fingerprint:
             raise ModelError(
                 "A worker's samesense would score otherwise. Install one version on all."
             )
-        model._run_on(self._compute)
-        return model
+        return model if model.compute == self._compute else build(saved, self._name, self._compute)
 
     def __call__(self, block: pa.Table) -> Iterator[pa.Table]:
         yield from _carried(self._score, block)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from samesense.compare.policy import Policy
 from samesense.io.tables.cells import Cell, cell_text
 from samesense.io.tables.output import AddedColumn, Extended
 from samesense.io.tables.table import Row, Table, TableOptions, batches
 from samesense.io.tables.text_columns import text_columns
 from samesense.io.tables.writing import Output, check_names_are_free
-from samesense.models.base import Model
+from samesense.model import Model
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, Pair, checked_text, pair_warning
-from samesense.models.options import VerdictOptions
 from samesense.progress import Advance
 from samesense.results import DETAIL, Explanation
 
@@ -30,7 +30,7 @@ class Task:
     b: str | None
     prefix: str
     #: None asks for scores alone.
-    verdicts: VerdictOptions | None
+    verdicts: Policy | None
     guard_formulas: bool = False
 
     @property
@@ -45,8 +45,8 @@ class Task:
 
     def new_cells(self, model: Model, pairs: Sequence[Pair]) -> list[list[Cell]]:
         if self.verdicts is None:
-            return [[round(float(score), _DECIMALS)] for score in model._score_batch(pairs)]
-        explained = model._explain_batch(pairs, self.verdicts)
+            return [[round(float(score), _DECIMALS)] for score in model.score_batch(pairs)]
+        explained = model.explain_batch(pairs, self.verdicts)
         return [[round(each.score, _DECIMALS), each.verdict, _reason(each)] for each in explained]
 
     def write(

@@ -1,6 +1,5 @@
 """Running the joint encoder."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -10,14 +9,13 @@ from numpy.typing import NDArray
 
 from samesense.errors import ModelError
 from samesense.extras import require_extra
-from samesense.models.base import Model
+from samesense.models.compute import Compute
 from samesense.models.inputs import Pair
-from samesense.models.long_texts import TOP_SCORE
 from samesense.models.neural import KIND as KIND
 from samesense.models.neural.layout import ALIGNMENT_SIGNALS, JUDGEMENTS, lay_out
 from samesense.models.neural.runtime import open_session
 from samesense.models.neural.second_opinion import SHARE, SecondOpinion
-from samesense.models.reading import Reading
+from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
 from samesense.models.saved import SavedModel
 from samesense.models.word_pieces import BertTokenizer, Tokens
 
@@ -33,37 +31,38 @@ _GPU_BATCH_PAIRS = 2048
 _Outcome = tuple[Reading, dict[str, float]]
 
 
-class JointEncoder(Model):
+class JointEncoder:
     """On a CPU, runs one pair per call and one call per core.
 
     Activations are rounded to int8 with a scale taken from the call's own input, so pairs that
     shared a call would change each other's scores. A single pair also needs no padding.
     """
 
-    def __init__(self, saved: SavedModel, name: str) -> None:
-        super().__init__(saved, name)
+    def __init__(self, saved: SavedModel, compute: Compute) -> None:
+        self.info, self._compute = ModelInfo(str(saved.base_model)), compute
         self._session = open_session(saved.files[GRAPH_FILE])
         self._tokenizer = BertTokenizer(saved.files[TOKENIZER_FILE])
         self._unknown = self._tokenizer.unknown
-        self._second = SecondOpinion(saved, name) if SHARE in saved.settings else None
+        self._second = SecondOpinion(saved) if SHARE in saved.settings else None
         self._gpu: BatchedSession | None = None
+        if compute.device != "cpu":
+            require_extra("gpu", "Running on a GPU")
+            from samesense.models.neural import gpu
 
-    def _move_to(self, device: str) -> None:
-        require_extra("gpu", "Running on a GPU")
-        from samesense.models.neural.gpu import BatchedSession
+            self._gpu = gpu.BatchedSession(saved.files[GRAPH_FILE])
+            # Without the rounding to int8, scores move a little.
+            self.info = replace(self.info, revision=compute.device, batch_pairs=_GPU_BATCH_PAIRS)
 
-        self._gpu = BatchedSession(self._saved.files[GRAPH_FILE])
-        self._batch_pairs = _GPU_BATCH_PAIRS
-        # Without the rounding to int8, scores move a little.
-        self.fingerprint = hashlib.sha256(f"{self.fingerprint} {device}".encode()).hexdigest()[:16]
-
-    def _score_sentences(self, pairs: Sequence[Pair]) -> list[float]:
+    def score(self, pairs: Sequence[Pair]) -> list[float]:
         return [reading.score for reading, _ in self._run(pairs)]
 
-    def _read(self, pairs: Sequence[Pair]) -> list[Reading]:
+    def align(self, pairs: Sequence[Pair]) -> list[Reading]:
         return [reading for reading, _ in self._run(pairs)]
 
-    def _features(self, a: str, b: str) -> dict[str, float]:
+    def entail(self, pairs: Sequence[Pair]) -> list[Mapping[str, float]]:
+        return [reading.judgements for reading in self.align(pairs)]
+
+    def features(self, a: str, b: str) -> dict[str, float]:
         ((reading, signals),) = self._run([(a, b)])
         return {**signals, **reading.judgements}
 
@@ -85,7 +84,7 @@ class JointEncoder(Model):
             try:
                 outputs = self._session.run(OUTPUTS, {name: x[None] for name, x in inputs.items()})
             except Exception as error:  # The runtime's errors have no narrower base class.
-                raise ModelError(f"The model {self.name} failed: {str(error)[:300]!r}") from error
+                raise ModelError(f"The model's encoder failed: {str(error)[:300]!r}") from error
             return self._outcome(pair, tokens_a, tokens_b, [each[0] for each in outputs])
 
         return self._compute.map(run, pairs)

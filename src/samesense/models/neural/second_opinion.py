@@ -22,18 +22,17 @@ _POINTS = np.arange(6.0)
 
 
 class SecondOpinion:
-    def __init__(self, saved: SavedModel, name: str) -> None:
+    def __init__(self, saved: SavedModel) -> None:
         self._share = float(saved.settings[SHARE])
         if not 0 <= self._share <= 1:
             raise ValueError(f"{SHARE} isn't between 0 and 1")
         self._curve = np.array(saved.settings[CURVE], dtype=np.float64).reshape(_POINTS.shape)
         if not np.all(np.diff(self._curve) > 0):
             raise ValueError(f"{CURVE} doesn't rise")
-        self._model = StaticVectors(saved.part("fast"), name)
-        self._model._run_on(Compute(threads=1))
+        self._model = StaticVectors(saved.part("fast"), Compute(threads=1))
 
     def scores(self, pairs: Sequence[Pair]) -> list[float]:
-        return self._model._score_sentences(pairs)
+        return self._model.score(pairs)
 
     def mixed(self, own: float, other: float, judgements: Mapping[str, float]) -> float:
         """Word vectors overrate near misses and underrate rewordings, so those they can't move."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 
 #: Each is 0 for equal texts, and takes its own weight's worth off the top score.
 SHORTFALLS = ("distance", "unmatched", "far_unmatched", "reordering", "negation", "numbers")

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samesense.errors import InputTypeError
-from samesense.models.base import Model
+from samesense.models.compute import Compute
 from samesense.models.inputs import Pair, checked_str
-from samesense.models.long_texts import TOP_SCORE
-from samesense.models.reading import Reading
+from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
 from samesense.models.saved import SavedModel
 from samesense.models.static import KIND as KIND
 from samesense.models.static.alignment import SHORTFALLS, Aligned, align
@@ -25,6 +24,8 @@ VECTORS_FILE = "vectors.npz"
 _LENGTH_STEP = 4
 # The words on each side of one run: few enough to stay in the processor's cache.
 _RUN_WORDS = 2048
+# Enough that pairs of each length fill a run.
+_BATCH_PAIRS = 4096
 # The rules that draw links expect an encoder's similarities, which context raises.
 _LINK_FLOOR, _LINK_CONTEXT = 0.2, 0.25
 
@@ -38,14 +39,12 @@ class _Run(NamedTuple):
     length: int
 
 
-class StaticVectors(Model):
+class StaticVectors:
     """Looks each word up in a table, and aligns the two texts' words."""
 
-    # Enough that pairs of each length fill a run.
-    _batch_pairs = 4096
-
-    def __init__(self, saved: SavedModel, name: str) -> None:
-        super().__init__(saved, name)
+    def __init__(self, saved: SavedModel, compute: Compute) -> None:
+        self.info = ModelInfo(str(saved.base_model), batch_pairs=_BATCH_PAIRS)
+        self._compute = compute
         pieces = saved.files[PIECES_FILE].decode().split("\n")
         self._table = WordTable(pieces, saved.arrays(VECTORS_FILE))
         self._weights = [float(saved.settings["weights"][name]) for name in SHORTFALLS]
@@ -68,7 +67,7 @@ class StaticVectors(Model):
         text = checked_str(text, f"texts[{index}]", 'Convert it, or give "" for a missing text.')
         return self._table.total(WORD.findall(normalise(text)))
 
-    def _score_sentences(self, pairs: Sequence[Pair]) -> list[float]:
+    def score(self, pairs: Sequence[Pair]) -> list[float]:
         scores = np.empty(len(pairs))
 
         def score(run: _Run) -> None:
@@ -77,7 +76,7 @@ class StaticVectors(Model):
         self._compute.map(score, list(_runs(pairs)))
         return list(map(_final_score, pairs, scores.tolist()))
 
-    def _read(self, pairs: Sequence[Pair]) -> list[Reading]:
+    def align(self, pairs: Sequence[Pair]) -> list[Reading]:
         readings: dict[int, Reading] = {}
         for run in _runs(pairs):
             aligned = self._align(run)
@@ -90,7 +89,7 @@ class StaticVectors(Model):
                 readings[index] = Reading(_final_score((a, b), score), spans_a, spans_b, similarity)
         return [readings[index] for index in range(len(pairs))]
 
-    def _features(self, a: str, b: str) -> dict[str, float]:
+    def features(self, a: str, b: str) -> dict[str, float]:
         aligned = self._align(next(_runs([(a, b)])))
         of_a, of_b = aligned.coverage[:: -1 if a > b else 1, 0].tolist()
         named = zip(SHORTFALLS, aligned.shortfalls, strict=True)

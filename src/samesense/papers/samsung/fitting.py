@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.svm import LinearSVR
 
 from samesense.evaluation.metrics import pearson_by_set
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 from samesense.papers import samsung
 from samesense.papers.common.checkpoints import Checkpoints, digest
 from samesense.papers.samsung import regressions, runs

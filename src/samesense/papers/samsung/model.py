@@ -1,14 +1,14 @@
 """What all of the paper's models share: reading a pair, and explaining it by the aligner."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from samesense.models.base import Model
+from samesense.models.compute import Compute
 from samesense.models.inputs import Pair
-from samesense.models.reading import Reading
+from samesense.models.protocols import ModelInfo, Reading
 from samesense.models.saved import SavedModel
 from samesense.papers.common.aligner import PARAPHRASES_FILE, Paraphrases, default_paraphrases
 from samesense.papers.common.vectors import find_vectors
@@ -21,12 +21,14 @@ SPACE_FILE = "word-space.npz"
 Features = dict[str, float]
 
 
-class SamsungModel(Model):
-    def __init__(self, saved: SavedModel, name: str) -> None:
+class SamsungModel(ABC):
+    info = ModelInfo("samesense reproduce samsung")
+
+    def __init__(self, saved: SavedModel, compute: Compute) -> None:
         if not saved.files:
             # An untrained model takes in its word list, so that its fingerprint covers it.
             saved = replace(saved, files={PARAPHRASES_FILE: default_paraphrases().content})
-        super().__init__(saved, name)
+        self.saved = saved
         space = None
         if "vectors" in saved.settings:
             space = WordSpace(find_vectors(saved.settings["vectors"]), saved.arrays(SPACE_FILE))
@@ -37,13 +39,13 @@ class SamsungModel(Model):
     def _judge(self, comparison: Comparison) -> tuple[float, Features]:
         """The score, and the signals behind it."""
 
-    def _score_sentences(self, pairs: Sequence[Pair]) -> Iterator[float]:
+    def score(self, pairs: Sequence[Pair]) -> Iterator[float]:
         return (self._judge(comparison)[0] for comparison in self._compare(pairs))
 
-    def _features(self, a: str, b: str) -> Features:
+    def features(self, a: str, b: str) -> Features:
         return self._judge(self._compare([(a, b)])[0])[1]
 
-    def _read(self, pairs: Sequence[Pair]) -> Iterator[Reading]:
+    def align(self, pairs: Sequence[Pair]) -> Iterator[Reading]:
         for (a, b), comparison in zip(pairs, self._compare(pairs), strict=True):
             (first, rows), (second, columns) = (
                 source_tokens(text, s.parse.text, s.parse.spans)

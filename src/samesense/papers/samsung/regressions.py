@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.protocols import TOP_SCORE
 from samesense.papers.samsung.aligners import BAG_COLUMNS
 from samesense.papers.samsung.autoencoder import normalise_cells
 from samesense.papers.samsung.word_space import Arrays, Floats

@@ -1,6 +1,7 @@
 """The paper's scorers (sections 2.1 to 2.3), as models."""
 
-from samesense.models.long_texts import TOP_SCORE
+from samesense.models.compute import Compute
+from samesense.models.protocols import TOP_SCORE
 from samesense.models.saved import SavedModel
 from samesense.papers.samsung import regressions
 from samesense.papers.samsung.aligners import (
@@ -40,8 +41,8 @@ class ModifiedAligner(SamsungModel):
 
 
 class CorrectedAligner(SamsungModel):
-    def __init__(self, saved: SavedModel, name: str) -> None:
-        super().__init__(saved, name)
+    def __init__(self, saved: SavedModel, compute: Compute) -> None:
+        super().__init__(saved, compute)
         self._regression = saved.arrays(CORRECTED_FILE)
 
     def _judge(self, comparison: Comparison) -> tuple[float, Features]:
@@ -53,8 +54,8 @@ class CorrectedAligner(SamsungModel):
 
 
 class BiGruModel(SamsungModel):
-    def __init__(self, saved: SavedModel, name: str) -> None:
-        super().__init__(saved, name)
+    def __init__(self, saved: SavedModel, compute: Compute) -> None:
+        super().__init__(saved, compute)
         self._network = BiGru(saved.arrays(BIGRU_FILE))
 
     def _judge(self, comparison: Comparison) -> tuple[float, Features]:
@@ -64,8 +65,8 @@ class BiGruModel(SamsungModel):
 
 
 class AutoencoderModel(SamsungModel):
-    def __init__(self, saved: SavedModel, name: str) -> None:
-        super().__init__(saved, name)
+    def __init__(self, saved: SavedModel, compute: Compute) -> None:
+        super().__init__(saved, compute)
         self._encoder = Encoder(saved.arrays(ENCODER_FILE))
         self._options = MatrixOptions(**saved.settings["matrix"])
         self._regression = saved.arrays(AUTOENCODER_FILE)
@@ -80,13 +81,13 @@ class AutoencoderModel(SamsungModel):
 
 
 class Ensemble(SamsungModel):
-    def __init__(self, saved: SavedModel, name: str) -> None:
-        super().__init__(saved, name)
+    def __init__(self, saved: SavedModel, compute: Compute) -> None:
+        super().__init__(saved, compute)
         self._members = {
-            "aligner_modified": ModifiedAligner(saved, name),
-            "bigru": BiGruModel(saved, name),
-            "autoencoder": AutoencoderModel(saved, name),
-            "aligner_corrected": CorrectedAligner(saved, name),
+            "aligner_modified": ModifiedAligner(saved, compute),
+            "bigru": BiGruModel(saved, compute),
+            "autoencoder": AutoencoderModel(saved, compute),
+            "aligner_corrected": CorrectedAligner(saved, compute),
         }
         self._regression = saved.arrays(ENSEMBLE_FILE)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense.models.base import Model
+from samesense.models.compute import Compute
 from samesense.models.inputs import Pair
-from samesense.models.reading import Reading
+from samesense.models.protocols import ModelInfo, Reading
 from samesense.models.saved import SavedModel
 from samesense.papers.common.aligner import is_punctuation
 from samesense.papers.sopa.forest import Forest
@@ -24,13 +24,11 @@ from samesense.papers.sopa.measures import (
 FOREST = "forest.npz"
 
 
-class Sopa(Model):
+class Sopa:
     # As in the paper: measures 2, 9 and 14 look one way only, and nothing overrides the forest.
-    symmetric = False
-    identical_is_five = False
+    info = ModelInfo("samesense reproduce sopa", symmetric=False, identical_is_five=False)
 
-    def __init__(self, saved: SavedModel, name: str) -> None:
-        super().__init__(saved, name)
+    def __init__(self, saved: SavedModel, compute: Compute) -> None:
         self._measures = list(saved.settings["measures"])
         if unknown := set(self._measures) - MEASURES.keys():
             raise ValueError(f"there is no measure {min(unknown)!r}")
@@ -39,13 +37,13 @@ class Sopa(Model):
         if set(self._measures) & set(MEASURES_OF_2016):
             self._knowledge.vectors()  # Missing vectors are reported now, not in mid-job.
 
-    def _score_sentences(self, pairs: Sequence[Pair]) -> Iterable[float]:
+    def score(self, pairs: Sequence[Pair]) -> Iterable[float]:
         return map(float, self._forest.predict(self._measure(pairs)))
 
-    def _features(self, a: str, b: str) -> dict[str, float]:
+    def features(self, a: str, b: str) -> dict[str, float]:
         return dict(zip(self._measures, self._measure([(a, b)])[0].tolist(), strict=True))
 
-    def _read(self, pairs: Sequence[Pair]) -> Iterable[Reading]:
+    def align(self, pairs: Sequence[Pair]) -> Iterable[Reading]:
         comparisons = compare(pairs, self._knowledge)
         scores = self._forest.predict(measured(comparisons, self._measures))
         return [

@@ -1,0 +1,249 @@
+"""Comparing two texts of any length: read them, weigh the evidence, and ask for the verdict."""
+
+import copy
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samesense.compare.alignment import Finding
+from samesense.compare.decide import Parts, Ruling, Sentences, decide
+from samesense.compare.evidence import Evidence, VerdictModel, evidence_of, exchanged
+from samesense.compare.forms import ruled_out
+from samesense.compare.policy import Aliases, Policy
+from samesense.compare.rewriting import harmonised
+from samesense.compare.scoring import (
+    clipped,
+    fits_one_pass,
+    in_order,
+    paired,
+    passes_of,
+    score_texts,
+)
+from samesense.models.inputs import Pair, pair_warning
+from samesense.models.protocols import TOP_SCORE, Aligner, Entailer, Reading, Scorer
+from samesense.results import DETAIL, Verdict
+from samesense.text.normalise import normalise
+from samesense.text.passages import Passage, whole
+from samesense.text.sentences import sentence_spans
+
+# A conflict this strong stands even where the texts, read whole, seem the same.
+_FIRM = 0.9
+# In full words' worth: a sentence with less content, such as "Thanks!", says nothing of its own.
+_TRIVIAL = 0.7
+# And a sentence of which this much has no counterpart was left out, not merged into another.
+_LEFT_OUT = 2
+
+
+@dataclass(frozen=True)
+class Part:
+    """Sentences of each text that were read as one pair."""
+
+    a: Passage
+    b: Passage
+    evidence: Evidence
+    ruling: Ruling
+
+    @property
+    def has_firm_conflict(self) -> bool:
+        return any(finding.strength >= _FIRM for finding in self.ruling.conflicts)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    score: float
+    verdict: Verdict
+    parts: Sequence[Part] = ()
+    # Sentences with no counterpart.
+    only_a: Sequence[Passage] = ()
+    only_b: Sequence[Passage] = ()
+
+
+class Comparer:
+    """Serves one batch of pairs. It keeps each reading, so a score's also serves the verdict."""
+
+    def __init__(
+        self, scorer: Scorer, verdicts: VerdictModel, policy: Policy, symmetric: bool
+    ) -> None:
+        self._scorer, self._info = scorer, scorer.info
+        self.verdicts, self.policy, self._symmetric = verdicts, policy, symmetric
+        self._readings: dict[Pair, Reading] = {}
+        self._evidence: dict[tuple[str, str, Aliases], Evidence] = {}
+
+    def under(self, policy: Policy, verdicts: VerdictModel | None = None) -> "Comparer":
+        """Another that shares this one's readings."""
+        other = copy.copy(self)
+        other.policy, other.verdicts = policy, verdicts or self.verdicts
+        return other
+
+    def in_order(self, a: str, b: str) -> Pair:
+        """The pair as `outcome` should be given it."""
+        return in_order(a, b, self._symmetric and not self.policy.allow_extra)
+
+    def scores(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
+        """The scorer's own scores."""
+        return score_texts(pairs, self._sentence_scores, self._info)
+
+    def signals(self, pairs: Sequence[Pair]) -> dict[str, NDArray[np.float64]]:
+        """Each signal's values for non-blank pairs; of long texts, the mean over sentences."""
+        columns: dict[str, NDArray[np.float64]] = {}
+        for index, given in enumerate(pairs):
+            pair = in_order(*given, self._info.symmetric)
+            passes = passes_of(*pair, self._sentence_scores, self._info)
+            rows = [self.evidence(*each).signals for each in passes]
+            mean = {name: fmean(row.get(name, 0.0) for row in rows) for name in rows[0]}
+            for name, value in (mean if pair == given else exchanged(mean)).items():
+                if name not in columns:
+                    columns[name] = np.zeros(len(pairs))
+                columns[name][index] = value
+        return columns
+
+    def outcomes(self, pairs: Sequence[Pair]) -> Iterator[Outcome]:
+        """The scorer gets the short pairs as one batch, for all its cores."""
+        clean = ((normalise(a), normalise(b)) for a, b in pairs)
+        self._read([p for p in clean if all(p) and fits_one_pass(*p, self._info.max_characters)])
+        return (self.outcome(a, b) for a, b in pairs)
+
+    def outcome(self, a: str, b: str) -> Outcome:
+        whole_a, whole_b = whole(a), whole(b)
+        texts = whole_a.text, whole_b.text
+        if pair_warning(a, b) and not (all(texts) and texts[0] == texts[1]):
+            ruling = decide(Parts([], unreadable=True), self.policy)
+            return Outcome(float(self.scores([(a, b)])[0]), ruling.verdict)
+        if not fits_one_pass(*texts, self._info.max_characters):
+            return self._by_sentences(a, b)
+        (score,) = self._sentence_scores([texts])
+        if not fits_one_pass(*texts):
+            return replace(self._by_sentences(a, b), score=score)
+        counts = len(sentence_spans(a)), len(sentence_spans(b))
+        if counts == (1, 1) or texts[0] == texts[1]:
+            return self._outcome(a, b, score, [self._part(whole_a, whole_b)])
+
+        by_sentences = replace(self._by_sentences(a, b), score=score)
+        if counts[0] == counts[1] == len(by_sentences.parts) or by_sentences.verdict == "same":
+            return by_sentences
+        # The texts are cut into sentences differently, so reading them whole may settle it.
+        at_once = self._outcome(a, b, score, [self._part(whole_a, whole_b)])
+        return at_once if _settles(at_once, by_sentences) else by_sentences
+
+    def evidence(self, a: str, b: str) -> Evidence:
+        """For normalised texts that fit one pass."""
+        if (key := (a, b, self.policy.aliases)) not in self._evidence:
+            self._read([(a, b)])
+            self._evidence[key] = evidence_of(a, b, self._readings[a, b], self.policy.aliases)
+        return self._evidence[key]
+
+    def _sentence_scores(self, pairs: Sequence[Pair]) -> list[float]:
+        self._read(pairs)
+        return [clipped(self._readings[pair].score) for pair in pairs]
+
+    def _read(self, pairs: Sequence[Pair]) -> None:
+        unread = []
+        for a, b in dict.fromkeys(pair for pair in pairs if pair not in self._readings):
+            if a == b and self._info.identical_is_five:
+                self._readings[a, b] = _reading_of_itself(a)
+            else:
+                unread.append((a, b))
+        if unread:
+            self._readings.update(zip(unread, readings_of(self._scorer, unread), strict=True))
+
+    def _part(self, a: Passage, b: Passage) -> Part:
+        evidence = self.evidence(a.text, b.text)
+        subject = Sentences(evidence, self.verdicts)
+        ruling = decide(subject, self.policy)
+        if ruling.verdict != "same" and (waived := self._waived(evidence, ruling)):
+            # The model's judgements would count these against the pair, so it reads it again.
+            texts = harmonised(evidence.alignment, waived)
+            if all(texts):
+                found = ruling.conflicts or evidence.findings
+                standing = [f for f in found if f not in waived and f.kind != DETAIL]
+                subject = replace(subject, harmonised=self.evidence(*texts), standing=standing)
+                ruling = decide(subject, self.policy)
+        return Part(a, b, evidence, ruling)
+
+    def _waived(self, evidence: Evidence, ruling: Ruling) -> list[Finding]:
+        """The differences that the policy overlooks."""
+        ignore = self.policy.ignore - {DETAIL}
+        if not (ignore or self.policy.aliases):
+            return []
+        relations = {"alias", "ambiguous value"} if "time" in ignore else {"alias"}
+        matches = (m for m in evidence.alignment.matches if m.relation.name in relations)
+        waived = [f for f in [*evidence.findings, *ruling.conflicts] if f.kind in ignore]
+        return waived + [Finding("", match.a, match.b, 1) for match in matches]
+
+    def _by_sentences(self, a: str, b: str) -> Outcome:
+        pairer = paired(a, b, self._sentence_scores, self._info)
+        parts: list[Part] = []
+        used_a: set[int] = set()
+        used_b: set[int] = set()
+        for runs in pairer.counterparts():
+            if used_a.issuperset(runs.a) and used_b.issuperset(runs.b):
+                continue
+            part = self._part(*pairer.links.passages(runs))
+            is_first = used_a.isdisjoint(runs.a) and used_b.isdisjoint(runs.b)
+            if part.ruling.verdict != "unrelated" if is_first else _repeats_or_contradicts(part):
+                parts.append(part)
+                used_a.update(runs.a)
+                used_b.update(runs.b)
+        only_a, only_b = (
+            [
+                s
+                for i, s in enumerate(side)
+                if i not in used and (s.content >= _TRIVIAL or not parts)
+            ]
+            for side, used in zip(pairer.links.sentences, (used_a, used_b), strict=True)
+        )
+        parts.sort(key=lambda part: (part.a.start, part.b.start))
+        return self._outcome(a, b, pairer.overall_score(), parts, only_a, only_b)
+
+    def _outcome(
+        self,
+        a: str,
+        b: str,
+        score: float,
+        parts: Sequence[Part],
+        only_a: Sequence[Passage] = (),
+        only_b: Sequence[Passage] = (),
+    ) -> Outcome:
+        verdicts = [part.ruling.verdict for part in parts]
+        # Only a verdict of "same" could be changed by it.
+        barred = {*verdicts} == {"same"} and ruled_out(normalise(a), normalise(b), self.policy)
+        subject = Parts(verdicts, bool(only_a), bool(only_b), ruled_out=barred, score=score)
+        return Outcome(score, decide(subject, self.policy).verdict, parts, only_a, only_b)
+
+
+def readings_of(scorer: Scorer, pairs: Sequence[Pair]) -> list[Reading]:
+    """As much as the scorer can tell of each pair."""
+    if isinstance(scorer, Aligner):
+        readings = list(scorer.align(pairs))
+    else:
+        no_links = np.zeros((0, 0), dtype=np.float32)
+        readings = [Reading(each, [], [], no_links, linked=True) for each in scorer.score(pairs)]
+    if isinstance(scorer, Entailer) and not readings[0].judgements:
+        judged = zip(readings, scorer.entail(pairs), strict=True)
+        return [replace(reading, judgements=judgements) for reading, judgements in judged]
+    return readings
+
+
+def _reading_of_itself(text: str) -> Reading:
+    words = [word.span() for word in re.finditer(r"\w+|\S", text)]
+    return Reading(TOP_SCORE, words, words, np.eye(len(words), dtype=np.float32))
+
+
+def _repeats_or_contradicts(part: Part) -> bool:
+    """For a sentence whose counterpart is taken by a better one. Otherwise it stands alone."""
+    alike = part.evidence.signals["most_unexplained"] < 1
+    return alike and (part.ruling.verdict == "same" or part.has_firm_conflict)
+
+
+def _settles(at_once: Outcome, by_sentences: Outcome) -> bool:
+    """Whether the reading of the whole texts is to be preferred."""
+    if by_sentences.verdict == "conflict":
+        firm = any(part.has_firm_conflict for part in by_sentences.parts)
+        return at_once.verdict == "same" and not firm
+    alone = at_once.parts[0].evidence.signals["most_alone"]
+    left_out = (by_sentences.only_a or by_sentences.only_b) and alone >= _LEFT_OUT
+    return at_once.verdict == "conflict" or (at_once.verdict == "same" and not left_out)

@@ -1,0 +1,143 @@
+"""The one place where numbers and findings become a verdict, for pairs and for every job."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from samesense.compare.alignment import Finding
+from samesense.compare.evidence import Evidence, VerdictModel, exchanged, rules_out_same
+from samesense.compare.likeliest import likeliest_conflict
+from samesense.compare.policy import Policy
+from samesense.results import DETAIL, Verdict
+
+_EVEN = 0.5
+# Unequal values are a conflict, whatever the model thinks, once no more than this many words'
+# worth is otherwise unexplained, and this share of either text is found in the other.
+_SAME_SUBJECT, _SUBJECT_COVERED = 0.35, 0.4
+# A weaker finding is reported only if there is no other.
+_REPORTED = 0.55
+# With details ignored, texts that share this much and substitute nothing are the same.
+_MOSTLY_SHARED = 0.6
+# Texts in which no sentence has a counterpart are related from this score.
+_RELATED_SCORE = 1.5
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Two sentences that were read as one pair."""
+
+    evidence: Evidence
+    verdicts: VerdictModel
+    #: The pair again, reworded to agree in all that the policy overlooks.
+    harmonised: Evidence | None = None
+    #: The conflicts that this rewording left alone.
+    standing: Sequence[Finding] = ()
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Two paragraphs, documents or rows, with the verdicts on their sentences or columns."""
+
+    verdicts: Sequence[Verdict]
+    #: Whether each has sentences with no counterpart.
+    only_a: bool = False
+    only_b: bool = False
+    #: Whether something in them is blank, or in a language that can't be judged.
+    unreadable: bool = False
+    #: Whether `forms.ruled_out` holds for the two.
+    ruled_out: bool = False
+    score: float = 0
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    conflicts: Sequence[Finding] = ()
+    #: The chance that two sentences mean the same, to set against the threshold.
+    same: float = 0
+
+
+def decide(subject: Sentences | Parts, policy: Policy) -> Ruling:
+    if isinstance(subject, Parts):
+        verdicts = set(subject.verdicts)
+        says_more = subject.only_b or (subject.only_a and not policy.allow_extra)
+        if "conflict" in verdicts:
+            return Ruling("conflict")
+        if subject.unreadable or "unknown" in verdicts:
+            return Ruling("unknown")
+        if "unrelated" in verdicts or not (verdicts or subject.score >= _RELATED_SCORE):
+            return Ruling("unrelated")
+        falls_short = subject.ruled_out or (says_more and DETAIL not in policy.ignore)
+        return Ruling("same" if verdicts == {"same"} and not falls_short else "related")
+
+    evidence, model = subject.harmonised or subject.evidence, subject.verdicts
+    same = 1 if _same_words(evidence) else _chance(model, "same", evidence)
+    if same >= model.threshold:
+        return Ruling("same", same=same)
+    certain = _is_surely_in_conflict(evidence)
+    if not certain and model.chance("unrelated", evidence.signals) >= _EVEN:
+        return Ruling("unrelated", same=same)
+    conflicts = _conflicts(evidence, model, certain)
+    if conflicts := (subject.standing if conflicts and subject.harmonised else conflicts):
+        return Ruling("conflict", conflicts, same)
+    if _only_says_more(subject, policy):
+        return Ruling("same", same=1)
+    return Ruling("related", same=same)
+
+
+def accepts(policy: Policy, verdict: Verdict, score: float, *, ruled_out: bool) -> bool:
+    """Whether a job takes a pair: by its verdict, or by its score if the policy allows that."""
+    if policy.min_score is None or verdict not in ("related", "unrelated"):
+        return verdict == "same"
+    return score >= policy.min_score and not ruled_out
+
+
+def _same_words(evidence: Evidence) -> bool:
+    """Whether only spacing, case or a closing full stop differs."""
+    a, b = (
+        [term.value.canonical if term.value else term.word for term in sentence.terms]
+        for sentence in (evidence.alignment.a, evidence.alignment.b)
+    )
+    a, b = (words[:-1] if words[-1:] in (["."], ["!"]) else words for words in (a, b))
+    texts = evidence.alignment.a.text, evidence.alignment.b.text
+    return texts[0] == texts[1] or (bool(a) and a == b and not evidence.findings)
+
+
+def _chance(model: VerdictModel, head: str, evidence: Evidence, *, turned: bool = False) -> float:
+    if rules_out_same(evidence.signals) or not evidence.alignment.matches:
+        return 0
+    return model.chance(head, exchanged(evidence.signals) if turned else evidence.signals)
+
+
+def _is_surely_in_conflict(evidence: Evidence) -> bool:
+    signals = evidence.signals
+    if signals["firm"] and signals["most_unexplained"] < _SAME_SUBJECT:
+        return True
+    otherwise_alike = signals["least_unexplained"] < _SAME_SUBJECT
+    return (
+        bool(signals["exact"]) and otherwise_alike and signals["most_covered"] >= _SUBJECT_COVERED
+    )
+
+
+def _conflicts(evidence: Evidence, model: VerdictModel, certain: bool) -> list[Finding]:
+    signals = evidence.signals
+    found = [finding for finding in evidence.findings if finding.kind != DETAIL]
+    doubt_is_the_date = signals["ambiguous"] and not found
+    if not certain and (doubt_is_the_date or model.chance("conflict", signals) < _EVEN):
+        return []
+    if not found and not signals[DETAIL] and (guess := likeliest_conflict(evidence.alignment)):
+        return [guess]
+    return found[:1] + [each for each in found[1:] if each.strength >= _REPORTED]
+
+
+def _only_says_more(subject: Sentences, policy: Policy) -> bool:
+    """Whether one text holds all that the other does, and the policy lets it say more."""
+    evidence, model = subject.harmonised or subject.evidence, subject.verdicts
+    signals = subject.evidence.signals
+    if DETAIL not in policy.ignore:
+        # "Allegedly" adds a word, and takes away the claim.
+        harmless = policy.allow_extra and not signals["firm"]
+        return harmless and _chance(model, "contains", evidence) >= model.threshold
+    if any(_chance(model, "contains", evidence, turned=t) >= _EVEN for t in (False, True)):
+        return True
+    plain = not (rules_out_same(signals) or subject.evidence.findings or signals["substitutions"])
+    return plain and signals["least_covered"] >= _MOSTLY_SHARED

@@ -1,0 +1,115 @@
+"""All that is known of a pair of sentences, and the chances that a model draws from that.
+
+Four small logistic models give the chances. Their weights are in a model's manifest under
+"verdict", and `recipes/verdict` fits them. A model without its own gets plain_verdict.json.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from samesense.compare.aligner import align
+from samesense.compare.alignment import Alignment, Finding
+from samesense.compare.finders import find_conflicts
+from samesense.compare.policy import Aliases
+from samesense.compare.signals import signals_of
+from samesense.models.protocols import TOP_SCORE, Reading
+from samesense.text.analysis import Sentence, analysed
+
+PLAIN_VERDICT = Path(__file__).with_name("plain_verdict.json")
+HEADS = ("same", "conflict", "unrelated", "contains")
+
+_MAX_LOG_ODDS = 6.0
+# The `size` signal of about six content words.
+_SHORT_SIZE = 2.0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known about one pair of sentences."""
+
+    alignment: Alignment
+    findings: list[Finding]
+    signals: dict[str, float]
+
+
+def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evidence:
+    """For two normalised texts and the model's reading of them."""
+    alignment = align(
+        analysed(a),
+        # Terms are told apart by identity, so a text can't share its analysis with itself.
+        Sentence(b) if a == b else analysed(b),
+        (reading.a_tokens, reading.b_tokens),
+        reading.similarity,
+        linked=reading.linked,
+        aliases=aliases,
+    )
+    findings = find_conflicts(alignment)
+    signals = signals_of(alignment, findings) | {"score": reading.score}
+    signals |= {name: _log_odds(chance) for name, chance in reading.judgements.items()}
+    if "a_entails_b" in signals:
+        both = signals["a_entails_b"], signals["b_entails_a"]
+        signals |= {"least_entails": min(both), "most_entails": max(both)}
+        # How far the model is believed depends on how much the rules could account for.
+        doubt, belief = max(0, -signals["equivalent"]), max(0, signals["equivalent"])
+        signals |= {
+            "doubt": doubt,
+            "doubt_of_settled": doubt * signals["settled"],
+            "doubt_of_clean": doubt * signals["nothing_amiss"],
+            "doubt_of_order": doubt * signals["reordering"],
+            "doubt_of_long": doubt * max(0, signals["least_size"] - _SHORT_SIZE),
+            # Texts that share few words can be the same only on a high score's word.
+            "loose_and_low": signals["loose"] * max(0, TOP_SCORE - reading.score),
+            "belief_against_rule": belief * signals["strongest"],
+        }
+    return Evidence(alignment, findings, signals)
+
+
+def rules_out_same(signals: Mapping[str, float]) -> bool:
+    """Unequal values, or a date that may be either: no model's opinion outweighs these."""
+    return bool(signals["exact"] or signals["ambiguous"])
+
+
+def exchanged(signals: Mapping[str, float]) -> dict[str, float]:
+    """The signals of the same pair in the other order."""
+    return {_exchanged_name(name): value for name, value in signals.items()}
+
+
+@cache
+def _exchanged_name(name: str) -> str:
+    return "_".join({"a": "b", "b": "a"}.get(word, word) for word in name.split("_"))
+
+
+@dataclass(frozen=True)
+class VerdictModel:
+    #: For each of HEADS, a weight per signal and a "bias".
+    weights: Mapping[str, Mapping[str, float]]
+    #: The least chance at which two texts are called the same.
+    threshold: float
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "VerdictModel":
+        stated = settings.get("verdict") or _plain_settings()
+        weights = {h: {k: float(v) for k, v in dict(stated["weights"][h]).items()} for h in HEADS}
+        if not all("bias" in each for each in weights.values()):
+            raise ValueError("a head of the verdict has no bias")
+        return cls(weights, float(stated["threshold"]))
+
+    def chance(self, head: str, signals: Mapping[str, float]) -> float:
+        weights = self.weights[head]
+        total = sum([weight * signals.get(name, 0.0) for name, weight in weights.items()])
+        return (1 + math.tanh((total + weights["bias"]) / 2)) / 2
+
+
+@cache
+def _plain_settings() -> Any:
+    return json.loads(PLAIN_VERDICT.read_text("utf-8"))
+
+
+def _log_odds(chance: float) -> float:
+    odds = math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
+    return max(-_MAX_LOG_ODDS, min(_MAX_LOG_ODDS, odds))
