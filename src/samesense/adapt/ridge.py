@@ -16,6 +16,8 @@ _INNER_FOLDS = 4
 _MOST_STEPS, _SETTLED, _LONGEST_STEP = 30, 0.01, 2.0
 # A signal that is nearly always 0 would get a huge weight if it were scaled by its own spread.
 _LEAST_SPREAD = 0.25
+# Keeps Newton's steps short where a chance is near 0 or 1.
+_LEAST_CURVATURE = 0.01
 
 
 def huber(predicted: Floats, target: Floats) -> tuple[Floats, Floats, Floats]:
@@ -28,7 +30,7 @@ def huber(predicted: Floats, target: Floats) -> tuple[Floats, Floats, Floats]:
 def logistic(predicted: Floats, target: Floats) -> tuple[Floats, Floats, Floats]:
     chance = (1 + np.tanh(predicted / 2)) / 2
     loss = np.logaddexp(0, predicted) - target * predicted
-    return loss, chance - target, np.maximum(chance * (1 - chance), 0.01)
+    return loss, chance - target, np.maximum(chance * (1 - chance), _LEAST_CURVATURE)
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ THRESHOLDS = (1 / (1 + np.exp(-np.linspace(-4, 12, 511)))).round(8)
 _BATCH_PAIRS = 128
 # A threshold that admits fewer pairs than this says nothing about what more labels would show.
 _TELLING_PAIRS = 10
+# So that an estimate cut to two digits is not too low.
+_ROUNDED_UP = 1.05
 
 
 def calibrated(
@@ -163,7 +165,7 @@ def _why_unproven(hits: Counts, misses: Counts, precision: float, pairs: int) ->
     telling = hits + misses >= _TELLING_PAIRS
     times = bounds.times_needed(hits[telling], misses[telling], precision)
     if times < math.inf:
-        needed = int(float(f"{1.05 * pairs * times:.2g}"))
+        needed = int(float(f"{_ROUNDED_UP * pairs * times:.2g}"))
         return (
             f"The labels are too few to show a precision of {precision:g}. If further pairs go as "
             f"these {pairs:,} did, it takes about {needed:,} in all. Label more{lower}."

@@ -35,6 +35,13 @@ _RELATED_MERIT = 0.62
 _LAST_WORDS_MERIT = 0.35
 _LEXICAL_MERIT = 0.7
 _GRAMMAR_MERIT = 0.78
+# What adds to a pair's merit, or takes from it.
+_SOLE_COPY, _MEANINGFUL_COPY = 0.1, 1 / 3
+_CONTENT_NEIGHBOUR, _GRAMMAR_NEIGHBOUR = 0.16, 0.08
+_BY_FORM, _BY_MEANING = 0.8, 0.45
+_LIKE_KINDS, _GRAMMAR_RELATION, _UNLIKE = 0.3, 0.2, 0.1
+# The support from which two terms stand in one slot.
+_ONE_SLOT = 1.5
 # Far-fetched pairs aren't worth a look in WordNet.
 _LOOKUP_MERIT = 0.33
 # No real sentence comes near these, which bound the cost of one such as "((((…".
@@ -129,7 +136,9 @@ def _match_copies(alignment: Alignment, *, content: bool) -> None:
                 alone = len(copies[x.key]) == 1 == free_keys.count(x.key)
                 meaningful = x.kind not in (MARK, "determiner", "preposition", "auxiliary")
                 support = alignment.support(x, y)
-                merit += _SUPPORT_WEIGHT * support + alone * (0.1 + meaningful / 3)
+                merit += _SUPPORT_WEIGHT * support + alone * (
+                    _SOLE_COPY + meaningful * _MEANINGFUL_COPY
+                )
                 if not (support or meaningful):
                     continue
             if content or merit >= _GRAMMAR_MERIT:
@@ -166,7 +175,7 @@ def _shared_context(alignment: Alignment, x: Term, y: Term) -> float:
             i, j = x.index + step * depth, y.index + step * depth
             if not (0 <= i < len(a) and 0 <= j < len(b) and a[i].key == b[j].key):
                 break
-            bonus += (0.16 if a[i].is_content else 0.08) / depth
+            bonus += (_CONTENT_NEIGHBOUR if a[i].is_content else _GRAMMAR_NEIGHBOUR) / depth
     return bonus
 
 
@@ -194,7 +203,7 @@ def _by_lexicon(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation
         return None
     if not (relation := content_relation(alignment, x, y)):
         return None
-    weight = 0.8 if relation.name in ("inflection", "spelling", "derivation") else 0.45
+    weight = _BY_FORM if relation.name in ("inflection", "spelling", "derivation") else _BY_MEANING
     merit += weight * relation.trust
     return (merit, relation) if merit >= _LEXICAL_MERIT else None
 
@@ -203,29 +212,29 @@ def _by_place(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] 
     """Match what is left by likeness and slot: these are the substitutions."""
     if x.value and y.value and (relation := value_relation(x, y)):
         alike = x.value.kind == y.value.kind and not (x.value.soft or y.value.soft)
-        merit = _merit(alignment, x, y) + 0.3 * alike
+        merit = _merit(alignment, x, y) + _LIKE_KINDS * alike
         # Two unequal values are paired however far apart they stand.
         return (merit, relation) if alike or merit >= _RELATED_MERIT else None
     similarity = alignment.similarity[x.index][y.index]
     if x.is_content and y.is_content:
         support = alignment.support(x, y)
-        merit = similarity + _SUPPORT_WEIGHT * support - 0.1 * (x.kind != y.kind)
+        merit = similarity + _SUPPORT_WEIGHT * support - _UNLIKE * (x.kind != y.kind)
         mixed = x.kind != y.kind and merit >= _LOOKUP_MERIT
         relation = mixed_relation(x, y) if mixed else None
         if merit >= _RELATED_MERIT or support == 2 or relation:
-            return merit + 0.3 * bool(relation), relation or RELATED
+            return merit + _LIKE_KINDS * bool(relation), relation or RELATED
         return None
-    if similarity + 2 * _SUPPORT_WEIGHT + 0.2 < _GRAMMAR_MERIT:
+    if similarity + 2 * _SUPPORT_WEIGHT + _GRAMMAR_RELATION < _GRAMMAR_MERIT:
         return None  # No slot could make up for it.
     merit = _merit(alignment, x, y)
-    if merit + 0.2 < _GRAMMAR_MERIT:
+    if merit + _GRAMMAR_RELATION < _GRAMMAR_MERIT:
         return None
     if relation := grammar_relation(x, y):
         if _is_particle(alignment, alignment.a, x, y) or _is_particle(alignment, alignment.b, y, x):
             return None
-        return merit + 0.2, relation
-    in_one_slot = x.kind == y.kind and alignment.support(x, y) >= 1.5
-    return (merit - 0.1, RELATED) if in_one_slot and merit - 0.1 >= _GRAMMAR_MERIT else None
+        return merit + _GRAMMAR_RELATION, relation
+    in_one_slot = x.kind == y.kind and alignment.support(x, y) >= _ONE_SLOT
+    return (merit - _UNLIKE, RELATED) if in_one_slot and merit - _UNLIKE >= _GRAMMAR_MERIT else None
 
 
 def _is_particle(alignment: Alignment, sentence: Sentence, term: Term, word: Term) -> bool:

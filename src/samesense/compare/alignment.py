@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from samesense.lexicon.confidence import EVEN, PLAUSIBLE, VERY_LIKELY
 from samesense.lexicon.relations import Relation
 from samesense.text.analysis import Sentence
 from samesense.text.terms import MARK, Term
@@ -26,6 +27,9 @@ RELATED = Relation("related", 0)
 #: Kinds of term that change no neighbour's place.
 SKIPPED = ("determiner", "filler")
 _REACH = 4
+_NEIGHBOUR_PLACING = 0.3
+#: The `placing` of a match that has one side's neighbour in common, at least.
+IN_PLACE = VERY_LIKELY
 
 _Result = TypeVar("_Result")
 
@@ -77,7 +81,7 @@ class _Slot:
             return min(self.edge, other.edge)
         if self.neighbour and self.neighbour is other.neighbour:
             return 1
-        return 0.5 if self.anchor and self.anchor is other.anchor else 0
+        return EVEN if self.anchor and self.anchor is other.anchor else 0
 
 
 class Alignment:
@@ -163,7 +167,7 @@ class Alignment:
         """From 0.6 to 1: a clash counts for more when its two sides stand in the same slot."""
         left = self._slot(self.a, match.a[0], -1).likeness(self._slot(self.b, match.b[0], -1))
         right = self._slot(self.a, match.a[-1], 1).likeness(self._slot(self.b, match.b[-1], 1))
-        return min(1, 0.6 + 0.3 * (left + right))
+        return min(1, PLAUSIBLE + _NEIGHBOUR_PLACING * (left + right))
 
     def _place(self, sentence: Sentence, term: Term) -> tuple[_Slot, _Slot]:
         self._slots[term] = self._slot(sentence, term, -1), self._slot(sentence, term, 1)
@@ -175,7 +179,7 @@ class Alignment:
         near = [t for t in sentence.terms[start:stop][::step] if t.kind not in SKIPPED]
         if not near:
             return _Slot(1, None, None)
-        edge = (near[0].kind == MARK) * (1 if len(near) < 2 else 0.6)
+        edge = (near[0].kind == MARK) * (1 if len(near) < 2 else PLAUSIBLE)
         neighbour = self._matches.get(near[0])
         for each in near:
             if each.is_content and each in self._matches:

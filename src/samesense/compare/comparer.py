@@ -23,6 +23,7 @@ from samesense.compare.scoring import (
     passes_of,
     score_texts,
 )
+from samesense.lexicon.confidence import VERY_LIKELY
 from samesense.models.inputs import Pair, pair_warning
 from samesense.models.protocols import TOP_SCORE, Aligner, Entailer, Reading, Scorer
 from samesense.results import DETAIL, Verdict
@@ -30,8 +31,6 @@ from samesense.text.normalise import normalise
 from samesense.text.passages import Passage, whole
 from samesense.text.sentences import sentence_spans
 
-# A conflict this strong stands even where the texts, read whole, seem the same.
-_FIRM = 0.9
 # In full words' worth: a sentence with less content, such as "Thanks!", says nothing of its own.
 _TRIVIAL = 0.7
 # And a sentence of which this much has no counterpart was left out, not merged into another.
@@ -49,7 +48,7 @@ class Part:
 
     @property
     def has_firm_conflict(self) -> bool:
-        return any(finding.strength >= _FIRM for finding in self.ruling.conflicts)
+        return any(finding.strength >= VERY_LIKELY for finding in self.ruling.conflicts)
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,12 @@ from samesense.compare.alignment import Finding
 from samesense.compare.evidence import Evidence, VerdictModel, exchanged, rules_out_same
 from samesense.compare.likeliest import likeliest_conflict
 from samesense.compare.policy import Policy
+from samesense.lexicon.confidence import EVEN, NOTABLE
 from samesense.results import DETAIL, Verdict
 
-_EVEN = 0.5
 # Unequal values are a conflict, whatever the model thinks, once no more than this many words'
 # worth is otherwise unexplained, and this share of either text is found in the other.
 _SAME_SUBJECT, _SUBJECT_COVERED = 0.35, 0.4
-# A weaker finding is reported only if there is no other.
-_REPORTED = 0.55
 # With details ignored, texts that share this much and substitute nothing are the same.
 _MOSTLY_SHARED = 0.6
 # Texts in which no sentence has a counterpart are related from this score.
@@ -74,7 +72,7 @@ def decide(subject: Sentences | Parts, policy: Policy) -> Ruling:
     if same >= model.threshold:
         return Ruling("same", same=same)
     certain = _is_surely_in_conflict(evidence)
-    if not certain and model.chance("unrelated", evidence.signals) >= _EVEN:
+    if not certain and model.chance("unrelated", evidence.signals) >= EVEN:
         return Ruling("unrelated", same=same)
     conflicts = _conflicts(evidence, model, certain)
     if conflicts := (subject.standing if conflicts and subject.harmonised else conflicts):
@@ -122,11 +120,11 @@ def _conflicts(evidence: Evidence, model: VerdictModel, certain: bool) -> list[F
     signals = evidence.signals
     found = [finding for finding in evidence.findings if finding.kind != DETAIL]
     doubt_is_the_date = signals["ambiguous"] and not found
-    if not certain and (doubt_is_the_date or model.chance("conflict", signals) < _EVEN):
+    if not certain and (doubt_is_the_date or model.chance("conflict", signals) < EVEN):
         return []
     if not found and not signals[DETAIL] and (guess := likeliest_conflict(evidence.alignment)):
         return [guess]
-    return found[:1] + [each for each in found[1:] if each.strength >= _REPORTED]
+    return found[:1] + [each for each in found[1:] if each.strength >= NOTABLE]
 
 
 def _only_says_more(subject: Sentences, policy: Policy) -> bool:
@@ -137,7 +135,7 @@ def _only_says_more(subject: Sentences, policy: Policy) -> bool:
         # "Allegedly" adds a word, and takes away the claim.
         harmless = policy.allow_extra and not signals["firm"]
         return harmless and _chance(model, "contains", evidence) >= model.threshold
-    if any(_chance(model, "contains", evidence, turned=t) >= _EVEN for t in (False, True)):
+    if any(_chance(model, "contains", evidence, turned=t) >= EVEN for t in (False, True)):
         return True
     plain = not (rules_out_same(signals) or subject.evidence.findings or signals["substitutions"])
     return plain and signals["least_covered"] >= _MOSTLY_SHARED

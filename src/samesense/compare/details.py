@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from samesense.compare.alignment import Alignment, Finding
+from samesense.lexicon.confidence import EVEN, PROBABLE
 from samesense.results import DETAIL
-from samesense.text.analysis import Sentence
+from samesense.text.analysis import OPERATOR_WEIGHT, Sentence
 from samesense.text.terms import MARK, Term
 from samesense.text.values import Agreement
 
+# The share that is found of a term whose copy in the other text has another counterpart.
 _REPEATED = 0.8
-_NOTABLE = 0.4
 
 
 def found_share(alignment: Alignment, term: Term, other: Sentence) -> float:
@@ -25,7 +26,7 @@ def found_share(alignment: Alignment, term: Term, other: Sentence) -> float:
         return match.relation.trust
     if match.relation.name in ("opposite", "contrast", "different value"):
         return 0
-    return max(match.relation.trust, 0.7 * match.similarity)
+    return max(match.relation.trust, PROBABLE * match.similarity)
 
 
 def _repeats(term: Term, other: Term) -> bool:
@@ -45,10 +46,10 @@ def find_details(alignment: Alignment, claimed: set[Term], *, loose: bool) -> It
     for own, other in alignment.sides:
         runs: list[list[Term]] = []
         for term, weight in own.weighted:
-            if weight < _NOTABLE or term in claimed:
+            if weight < OPERATOR_WEIGHT or term in claimed:
                 continue
             has_counterpart = alignment.match_of(term) and not loose
-            if has_counterpart or found_share(alignment, term, other) >= 0.5:
+            if has_counterpart or found_share(alignment, term, other) >= EVEN:
                 continue
             gap = own.terms[runs[-1][-1].index + 1 : term.index] if runs else []
             if runs and not any(

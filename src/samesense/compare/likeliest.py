@@ -1,7 +1,8 @@
 """Naming a conflict that the model is sure of and no rule saw."""
 
 from samesense.compare.alignment import Alignment, Finding
-from samesense.text.analysis import Sentence
+from samesense.lexicon.confidence import EVEN
+from samesense.text.analysis import LIGHT_WEIGHT, Sentence
 from samesense.text.terms import Term
 
 
@@ -34,7 +35,9 @@ def likeliest_conflict(alignment: Alignment) -> Finding | None:
 
 def _left_over(alignment: Alignment, sentence: Sentence) -> list[Term]:
     unmatched = alignment.unmatched(sentence)
-    return [t for t in unmatched if sentence.weight(t) >= 0.3 and t not in alignment.cancelled]
+    return [
+        t for t in unmatched if sentence.weight(t) >= LIGHT_WEIGHT and t not in alignment.cancelled
+    ]
 
 
 def _kind(alignment: Alignment, x: Term, y: Term) -> str:
@@ -42,7 +45,7 @@ def _kind(alignment: Alignment, x: Term, y: Term) -> str:
         return value.kind
     if "negator" in (x.kind, y.kind):
         return "negation"
-    if min(alignment.a.name_evidence(x), alignment.b.name_evidence(y)) >= 0.5:
+    if min(alignment.a.name_evidence(x), alignment.b.name_evidence(y)) >= EVEN:
         return "name"
     classes = {alignment.a.part_of_speech(x), alignment.b.part_of_speech(y)}
     return "category" if "n" in classes and x.is_content and y.is_content else "antonym"

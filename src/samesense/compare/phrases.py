@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from samesense.compare.alignment import Alignment
 from samesense.compare.policy import Aliases
+from samesense.lexicon.confidence import VERY_LIKELY
 from samesense.lexicon.lexemes import lexeme
 from samesense.lexicon.relations import Relation, sure_relation
 from samesense.text.analysis import Sentence
@@ -131,7 +132,7 @@ def _match_set_phrases(alignment: Alignment) -> None:
         if likeness < _LOOKUP_SIMILARITY or not _is_closed(alignment, x, y):
             continue
         if relation := sure_relation(_words(x), _words(y)):
-            least = 0.9 if relation.name == "synonym" else 1
+            least = VERY_LIKELY if relation.name == "synonym" else 1
             if relation.name in _PHRASE_RELATIONS and relation.trust >= least:
                 candidates.append((len(x + y) + likeness, x, y, relation))
     taken: set[Term] = set()

@@ -6,8 +6,9 @@ from functools import lru_cache
 from samesense.compare.alignment import Alignment, Finding
 from samesense.compare.phrases import alias_runs
 from samesense.compare.policy import Policy
+from samesense.lexicon.confidence import LIKELY
 from samesense.models.inputs import Pair
-from samesense.text.analysis import SURE_NAME, Sentence
+from samesense.text.analysis import Sentence
 from samesense.text.normalise import normalise
 
 #: The start, the end, and what takes their place.
@@ -49,7 +50,7 @@ def _rewritten(text: str, policy: Policy) -> str:
         (term.start, term.end, "")
         for term in sentence.terms
         if (term.value and term.value.kind in policy.ignore)
-        or ("name" in policy.ignore and sentence.name_evidence(term) >= SURE_NAME)
+        or ("name" in policy.ignore and sentence.name_evidence(term) >= LIKELY)
     ]
     return " ".join(_edited(text, edits).split())
 

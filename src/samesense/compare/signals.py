@@ -7,13 +7,13 @@ from itertools import pairwise
 from samesense.compare.alignment import Alignment, Finding
 from samesense.compare.details import found_share
 from samesense.compare.replacement import replacement_signals
+from samesense.lexicon.confidence import FIRM, LIKELY, REMOTE
 from samesense.results import KINDS
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, Term
 
 # Beyond this many words' worth, more missing content tells nothing new.
 _PLENTY = 4
-_FIRM = 0.75
 _CLOSELY_COVERED = 0.75
 
 
@@ -45,7 +45,7 @@ def signals_of(alignment: Alignment, findings: Sequence[Finding]) -> dict[str, f
         | replacement_signals(alignment)
         | {
             "exact": float(any(finding.exact for finding in findings)),
-            "firm": float(strongest >= _FIRM),
+            "firm": float(strongest >= FIRM),
             "strongest": strongest,
             "sole_finding": strongest * otherwise_alike,
             "nothing_amiss": (strongest == 0) * math.exp(-2 * signals["most_missing"]),
@@ -82,7 +82,7 @@ def _side(
         amount
         for term, amount in lacking
         if term not in claimed
-        and (term.value or (term.text[0].isupper() and own.name_evidence(term) >= 0.8))
+        and (term.value or (term.text[0].isupper() and own.name_evidence(term) >= LIKELY))
     )
     operators = (amount for term, amount in alone if term.kind != CONTENT and not term.value)
     return {
@@ -108,7 +108,7 @@ def _is_added_item(alignment: Alignment, sentence: Sentence, term: Term) -> bool
         compound
         and alignment.agrees(before)
         and sentence.part_of_speech(before) == "n"
-        and term.lexeme.usage["n"] > 0.3
+        and term.lexeme.usage["n"] > REMOTE
         and not any(later.is_content for later in sentence.terms[term.index + 1 :][:1])
     )
 

@@ -3,6 +3,7 @@
 import re
 
 from samesense.compare.alignment import Alignment
+from samesense.lexicon.confidence import LIKELY, PLAUSIBLE, VERY_LIKELY
 from samesense.lexicon.relations import Relation, opposition, relation_between, sure_relation
 from samesense.lexicon.spelling import name_skeleton, transliterated
 from samesense.lexicon.word_lists import operator_clashes, poles, synonym_groups
@@ -34,11 +35,11 @@ def content_relation(alignment: Alignment, x: Term, y: Term) -> Relation | None:
         return Relation("spelling")
     if _IDENTIFIER.match(x.text) and _IDENTIFIER.match(y.text):
         return None
-    if alignment.a.name_evidence(x) < 0.8 or alignment.b.name_evidence(y) < 0.8:
+    if alignment.a.name_evidence(x) < LIKELY or alignment.b.name_evidence(y) < LIKELY:
         return relation_between(x.word, y.word)
     # Between names, a letter's difference is no slip, and a dictionary meaning no guide.
     if len(x.word) > 3 and name_skeleton(x.word) == name_skeleton(y.word):
-        return Relation("spelling", 0.9)
+        return Relation("spelling", VERY_LIKELY)
     relation = sure_relation(x.word, y.word)
     return relation if relation and relation.name not in ("contrast", "opposite") else None
 
@@ -48,7 +49,7 @@ def mixed_relation(x: Term, y: Term) -> Relation | None:
     if x.word.replace(".", "") == y.word.replace(".", ""):
         return Relation("spelling")
     if re.sub(r"[\d ]", "", x.word) == re.sub(r"[\d ]", "", y.word):
-        return Relation("similar", 0.6)
+        return Relation("similar", PLAUSIBLE)
     return sure_relation(x.word, y.word)
 
 
@@ -63,15 +64,15 @@ def grammar_relation(x: Term, y: Term) -> Relation | None:
             same = _COUNTING_WORDS.get(word.key, -1) == number.value.figure
             return Relation("same value") if same else None
     if x.kind == y.kind == "negator":
-        return Relation("similar", 0.6)
+        return Relation("similar", PLAUSIBLE)
     (poles_x, groups_x), (poles_y, groups_y) = _listed(x), _listed(y)
     if opposed := opposition(poles_x, poles_y):
-        return opposed._replace(trust=0.6) if {x.key, y.key} & _WEAKLY_OPPOSED else opposed
+        return opposed._replace(trust=PLAUSIBLE) if {x.key, y.key} & _WEAKLY_OPPOSED else opposed
     if (x.key, y.key) in operator_clashes():
         return Relation("contrast", operator_clashes()[x.key, y.key][1])
     if groups_x & groups_y:
-        return Relation("synonym", 0.9)
-    return Relation("similar", 0.6) if poles_x & poles_y else None
+        return Relation("synonym", VERY_LIKELY)
+    return Relation("similar", PLAUSIBLE) if poles_x & poles_y else None
 
 
 def _as_one_word(x: Term, y: Term) -> Relation:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from samesense.lexicon import word_lists, wordnet
+from samesense.lexicon.confidence import VERY_LIKELY
 from samesense.lexicon.lazy import lazy
 from samesense.lexicon.spelling import american
 from samesense.lexicon.wordnet import (
@@ -20,6 +21,8 @@ from samesense.lexicon.wordnet import (
 
 # Rare senses link almost any two words, so only the commonest few of each part of speech count.
 _COMMON_SENSES = 3
+# Added to each sense's count, since most were never seen in WordNet's tagged text.
+_PRIOR_COUNT = 0.5
 _CACHED_WORDS = 1 << 15
 _NOTHING: frozenset[Any] = frozenset()
 _Item = TypeVar("_Item")
@@ -78,7 +81,7 @@ class Lexeme:
         """The share of its uses that are of each part of speech."""
         counts = dict.fromkeys((NOUN, VERB, ADJECTIVE, ADVERB), 0.0)
         for sense in self.common_senses:
-            counts[sense.synset.pos] += sense.count + 0.5
+            counts[sense.synset.pos] += sense.count + _PRIOR_COUNT
         total = sum(counts.values())
         return {
             pos: count / total if total else float(pos == NOUN) for pos, count in counts.items()
@@ -94,7 +97,9 @@ class Lexeme:
         """Whether WordNet has it chiefly as a name: Paris, French."""
         if not (self.senses and self.senses[0].name[0].isupper()):
             return False
-        return all(sense.name[0].isupper() for sense in self.senses) or self.usage[NOUN] > 0.9
+        return (
+            all(sense.name[0].isupper() for sense in self.senses) or self.usage[NOUN] > VERY_LIKELY
+        )
 
     @lazy
     def derived(self) -> frozenset[str]:

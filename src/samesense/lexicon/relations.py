@@ -5,6 +5,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Prefix
 
+from samesense.lexicon.confidence import (
+    DOUBTFUL,
+    EVEN,
+    FAINT,
+    LIKELY,
+    PLAUSIBLE,
+    PROBABLE,
+    VERY_LIKELY,
+)
 from samesense.lexicon.lexemes import Lexeme, lexeme
 from samesense.lexicon.spelling import american
 from samesense.lexicon.wordnet import NOUN, VERB
@@ -35,7 +44,6 @@ _KIND_SUFFIXES = tuple(
 )
 # Siblings under a parent this close to WordNet's root have little in common.
 _MIN_PARENT_DEPTH = 4
-_SURE = 0.9
 
 
 @lru_cache(1 << 16)
@@ -51,7 +59,7 @@ def relation_between(word_a: str, word_b: str) -> Relation | None:
 def sure_relation(word_a: str, word_b: str) -> Relation | None:
     """`relation_between` if its trust is 0.9 or more. That takes far fewer look-ups."""
     relation = _close_relation(lexeme(word_a), lexeme(word_b))
-    return relation if relation and relation.trust >= _SURE else None
+    return relation if relation and relation.trust >= VERY_LIKELY else None
 
 
 def opposition(poles_a: frozenset[int], poles_b: frozenset[int]) -> Relation | None:
@@ -116,10 +124,10 @@ def _negated(plain: Lexeme, marked: Lexeme) -> Relation | None:
             continue
         if lexeme(stem).bases & plain.derived or lexeme(stem).derived & plain.bases:
             # To unlock is to do the reverse, which is more than not to lock.
-            reverses = prefix in ("de", "mis", "anti") or marked.usage[VERB] > 0.5
+            reverses = prefix in ("de", "mis", "anti") or marked.usage[VERB] > EVEN
             reverses |= not marked.is_known and prefix == "un" and not word.endswith(("ed", "ble"))
             sure = listed or prefix in ("un", "non", "dis", "de")
-            return Relation("opposite", 1 if sure else 0.7, "" if reverses else "negated")
+            return Relation("opposite", 1 if sure else PROBABLE, "" if reverses else "negated")
     return None
 
 
@@ -128,7 +136,7 @@ def _by_lists(a: Lexeme, b: Lexeme) -> Relation | None:
         return opposed
     same_root = a.word[:3] == b.word[:3] and a.derived & b.derived
     if a.category_groups & b.category_groups and not same_root:
-        return Relation("contrast", 0.5 if a.common_meanings & b.common_meanings else 1)
+        return Relation("contrast", EVEN if a.common_meanings & b.common_meanings else 1)
     return None
 
 
@@ -138,7 +146,9 @@ def _by_near_senses(a: Lexeme, b: Lexeme) -> Relation | None:
     if shared := a.common_meanings & b.common_meanings:
         # Common verbs have so many senses that most pairs of them share one.
         chief = shared & (a.first_meanings | b.first_meanings)
-        return Relation("synonym", 0.9 if chief or all(s.pos != VERB for s in shared) else 0.7)
+        return Relation(
+            "synonym", VERY_LIKELY if chief or all(s.pos != VERB for s in shared) else PROBABLE
+        )
     if a.derived & b.bases or b.derived & a.bases:
         return Relation("derivation")
     return None
@@ -146,19 +156,19 @@ def _by_near_senses(a: Lexeme, b: Lexeme) -> Relation | None:
 
 def _by_far_senses(a: Lexeme, b: Lexeme) -> Relation | None:
     if a.meanings & b.common_meanings or a.common_meanings & b.meanings:
-        return Relation("synonym", 0.7)
+        return Relation("synonym", PROBABLE)
     if a.antonyms & b.derived or b.antonyms & a.derived:
-        return Relation("opposite", 0.8)
+        return Relation("opposite", LIKELY)
     if a.derived & b.derived:
-        return Relation("derivation", 0.8)
+        return Relation("derivation", LIKELY)
     if a.poles & b.poles or a.clusters & b.clusters or a.meanings & b.meanings:
-        return Relation("similar", 0.6)
+        return Relation("similar", PLAUSIBLE)
     if a.opposed_clusters & b.clusters or b.opposed_clusters & a.clusters:
-        return Relation("opposite", 0.6)
+        return Relation("opposite", PLAUSIBLE)
     if (a.parents | a.grandparents) & b.common_meanings:
-        return Relation("broader", 0.5)
+        return Relation("broader", EVEN)
     if (b.parents | b.grandparents) & a.common_meanings:
-        return Relation("narrower", 0.5)
+        return Relation("narrower", EVEN)
     return None
 
 
@@ -166,18 +176,18 @@ def _by_likeness(a: Lexeme, b: Lexeme) -> Relation | None:
     shorter = min(len(a.word), len(b.word))
     suffixes = _KIND_SUFFIXES if a.word.endswith(_KIND_SUFFIXES) else ()
     if any(a.word.endswith(s) and b.word.endswith(s) for s in suffixes):
-        return Relation("contrast", 0.8)
+        return Relation("contrast", LIKELY)
     if a.is_known != b.is_known and shorter > 3 and OSA.distance(a.word, b.word) == 1:
-        return Relation("spelling", 0.7)
+        return Relation("spelling", PROBABLE)
     stem = Prefix.similarity(a.word, b.word)
     if stem == shorter > 2 and not min(a, b, key=lambda entry: len(entry.word)).is_known:
-        return Relation("spelling", 0.6)  # a clipped word, such as "calc"
+        return Relation("spelling", PLAUSIBLE)  # a clipped word, such as "calc"
     if stem >= max(5, shorter - 1) and a.is_known and b.is_known and not a.is_proper | b.is_proper:
-        return Relation("derivation", 0.6)
-    if min(a.usage[NOUN], b.usage[NOUN]) < 0.2:
+        return Relation("derivation", PLAUSIBLE)
+    if min(a.usage[NOUN], b.usage[NOUN]) < FAINT:
         return None
     if any(p.pos == NOUN and p.max_depth >= _MIN_PARENT_DEPTH for p in a.parents & b.parents):
-        return Relation("contrast", 0.6)
+        return Relation("contrast", PLAUSIBLE)
     if any(above.max_depth > _MIN_PARENT_DEPTH for above in a.grandparents & b.grandparents):
-        return Relation("contrast", 0.4)
+        return Relation("contrast", DOUBTFUL)
     return None

@@ -3,16 +3,24 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from samesense.lexicon.confidence import EVEN, FAINT, LIKELY, PLAUSIBLE, VERY_LIKELY
 from samesense.lexicon.lazy import lazy
 from samesense.lexicon.word_lists import word_class
 from samesense.lexicon.wordnet import ADJECTIVE, ADVERB, NOUN, VERB
 from samesense.text.terms import CONTENT, MARK, VALUE, Term, terms_of
 
-#: The `name_evidence` from which a word is taken for a name.
-SURE_NAME = 0.8
-
-_WEIGHTS = {"negator": 0.5, "quantifier": 0.4, "relation": 0.4, "question": 0.2, "modal": 0.1}
-_LIGHT_WEIGHT, _HEDGE_WEIGHT = 0.3, 0.7
+#: In full words' worth: a word such as "get" or "thing", and one such as "all" or "before".
+LIGHT_WEIGHT, OPERATOR_WEIGHT = 0.3, 0.4
+_HEDGE_WEIGHT = 0.7
+_WEIGHTS = {
+    "negator": 0.5,
+    "quantifier": OPERATOR_WEIGHT,
+    "relation": OPERATOR_WEIGHT,
+    "question": 0.2,
+    "modal": 0.1,
+}
+# What a word's odds of being a verb are cut to: after "the", as a participle and else; after "is".
+_PARTICIPLE_IN_NOUN, _VERB_IN_NOUN, _VERB_AFTER_BE = 0.3, 0.02, 0.1
 _CLAUSE_MARKS = frozenset(",;:.?!()–—")
 _SUBJECTS = frozenset(["i", "you", "he", "she", "it", "we", "they", "there", "who"])
 _NOUN_OPENERS = ("determiner", "possessive", "preposition", VALUE)
@@ -64,12 +72,12 @@ class Sentence:
             # "Me too", "?!": small words are then all that there is.
             return float(term.kind != MARK or all(each.kind == MARK for each in self.terms))
         if term.value:
-            return _LIGHT_WEIGHT if term.value.soft and term.value.kind == "quantity" else 1
+            return LIGHT_WEIGHT if term.value.soft and term.value.kind == "quantity" else 1
         if term.key in ("may", "might", "if", "unless", "only", "almost") and not self.is_question:
             return _HEDGE_WEIGHT
         if term.kind != CONTENT:
             return _WEIGHTS.get(term.kind, 0)
-        return _LIGHT_WEIGHT if term.lexeme.is_in("light") else 1
+        return LIGHT_WEIGHT if term.lexeme.is_in("light") else 1
 
     @lazy
     def is_question(self) -> bool:
@@ -118,10 +126,12 @@ class Sentence:
         elif before.kind == "modal" or before.key in ("do", "to") or before.word in _SUBJECTS:
             odds[VERB] *= 3 if before.key == "to" else 20
         elif before.kind in _NOUN_OPENERS:
-            odds[VERB] *= 0.3 if term.word.endswith(("ing", "ed")) else 0.02
+            odds[VERB] *= (
+                _PARTICIPLE_IN_NOUN if term.word.endswith(("ing", "ed")) else _VERB_IN_NOUN
+            )
         elif before.key == "be":
             odds[ADJECTIVE] *= 3
-            odds[VERB] *= 3 if term.word.endswith(("ing", "ed", "en")) else 0.1
+            odds[VERB] *= 3 if term.word.endswith(("ing", "ed", "en")) else _VERB_AFTER_BE
         after = self.at(term.index + 1)
         if after and after.kind in ("determiner", "possessive", "pronoun") and after.key != "that":
             odds[VERB] *= 8
@@ -161,18 +171,18 @@ class Sentence:
             return 0
         entry = term.lexeme
         if term.text.islower():
-            return 0.8 if entry.is_proper else 0 if entry.is_known else 0.5
+            return LIKELY if entry.is_proper else 0 if entry.is_known else EVEN
         if entry.is_proper or not entry.is_known:
             return 1
-        if entry.senses and entry.senses[0].name[0].isupper() and entry.usage[NOUN] >= 0.5:
-            return 0.9
+        if entry.senses and entry.senses[0].name[0].isupper() and entry.usage[NOUN] >= EVEN:
+            return VERY_LIKELY
         before = self.at(term.index - 1)
         opens = before is None or before.text in '.?!:"'
         if self._is_title_case or (opens and term.text.istitle()):
             after = self.at(term.index + 1)
             joined = after is not None and after.kind == CONTENT and after.text[0].isupper()
-            return 0.6 if joined and not self._is_title_case else 0.2
-        return 0.9
+            return PLAUSIBLE if joined and not self._is_title_case else FAINT
+        return VERY_LIKELY
 
     @lazy
     def _is_title_case(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from operator import attrgetter
 
+from samesense.lexicon.confidence import DOUBTFUL
 from samesense.lexicon.lexemes import Lexeme, lexeme
 from samesense.lexicon.spelling import unaccented
 from samesense.lexicon.word_lists import grammar
@@ -134,7 +135,12 @@ def _phrase_length(terms: list[Term], index: int) -> int:
             return 1  # "opt out of"
         if phrase.startswith("or ") and phrase != "or not":
             return size if before and before.value else 1
-        if phrase == "going to" and after and after.lexeme.usage["v"] < 0.4 and after.word != "be":
+        if (
+            phrase == "going to"
+            and after
+            and after.lexeme.usage["v"] < DOUBTFUL
+            and after.word != "be"
+        ):
             return 1
         return size
     return 1

@@ -17,11 +17,9 @@ from samesense.compare.finders.tense import (
     find_unfinished,
 )
 from samesense.compare.finders.values import find_value_conflicts
+from samesense.lexicon.confidence import LIKELY
 from samesense.results import KINDS
 from samesense.text.terms import Term
-
-# Findings this strong are equally sure, and their kinds settle which is kept.
-_SURE = 0.8
 
 FINDERS = (
     find_negations,
@@ -57,5 +55,6 @@ def find_conflicts(alignment: Alignment) -> list[Finding]:
 
 def _surest_first(finding: Finding) -> tuple[object, ...]:
     places = [term.index for term in finding.a], [term.index for term in finding.b]
-    sureness = not finding.exact, -min(finding.strength, _SURE)
+    # From likely up, findings are equally sure, and their kinds settle which is kept.
+    sureness = not finding.exact, -min(finding.strength, LIKELY)
     return *sureness, KINDS.index(finding.kind), -finding.strength, places

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from samesense.compare.alignment import Alignment, Finding, Match
 from samesense.compare.finders.markers import is_party
 from samesense.compare.finders.names import name_clash
+from samesense.lexicon.confidence import UNLIKELY, VERY_LIKELY
 from samesense.text.terms import CONTENT
 
 
@@ -18,7 +19,7 @@ def find_antonyms(alignment: Alignment) -> Iterator[Finding]:
             continue
         strength = match.relation.trust * alignment.placing(match)
         if match.relation.manner == "converse" and _has_other_subject(alignment, match):
-            strength *= 0.35
+            strength *= UNLIKELY
         kind = "negation" if match.relation.manner == "negated" else "antonym"
         yield Finding(kind, match.a, match.b, strength)
     for own, _ in alignment.sides:
@@ -28,7 +29,7 @@ def find_antonyms(alignment: Alignment) -> Iterator[Finding]:
             # "less dense" against "denser"
             if lessens and after and after.is_content and _is_like(alignment.match_of(after)):
                 there = alignment.partners(after)
-                yield alignment.finding("antonym", own, [term, after], there, 0.9)
+                yield alignment.finding("antonym", own, [term, after], there, VERY_LIKELY)
 
 
 def _has_other_subject(alignment: Alignment, match: Match) -> bool:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from samesense.compare.alignment import Alignment, Finding
+from samesense.compare.alignment import IN_PLACE, Alignment, Finding
 from samesense.compare.finders.names import name_clash
+from samesense.lexicon.confidence import UNLIKELY
 from samesense.lexicon.word_lists import operator_clashes
 from samesense.text.terms import CONTENT
-
-# Two nouns in one slot that no list or dictionary joins are more often alternatives than synonyms.
-_UNLISTED = 0.35
 
 
 def find_categories(alignment: Alignment) -> Iterator[Finding]:
@@ -22,10 +20,13 @@ def find_categories(alignment: Alignment) -> Iterator[Finding]:
         if match.relation.name == "contrast" and x.kind != "question" and not impersonal:
             kind, _ = operator_clashes().get((x.key, y.key), ("category", 0))
             yield Finding(kind, match.a, match.b, match.relation.trust * placing)
-        elif match.relation.name == "related" and x.kind == y.kind == CONTENT and placing >= 0.9:
+        elif (
+            match.relation.name == "related" and x.kind == y.kind == CONTENT and placing >= IN_PLACE
+        ):
             nouns = alignment.a.part_of_speech(x) == alignment.b.part_of_speech(y) == "n"
             if nouns and alignment.a.weight(x) == alignment.b.weight(y) == 1:
-                yield Finding("category", match.a, match.b, _UNLISTED)
+                # If nothing joins them, they are more often alternatives than synonyms.
+                yield Finding("category", match.a, match.b, UNLIKELY)
 
 
 def find_other_question(alignment: Alignment) -> Iterator[Finding]:

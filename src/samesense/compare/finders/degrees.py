@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from samesense.compare.alignment import Alignment, Finding
+from samesense.lexicon.confidence import LIKELY
 from samesense.results import DETAIL
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, Term
 
 _CUES = frozenset(["than", "too", "one"])
-_STRENGTH = 0.8
 
 
 def find_degrees(alignment: Alignment) -> Iterator[Finding]:
@@ -33,14 +33,14 @@ def _compared(alignment: Alignment, own: Sentence, term: Term, partner: Term) ->
         return _words(other, partner, steps)
 
     if here(1) == "than" and there(-1, 1) == "as as":
-        yield alignment.finding("quantity", own, [term], [partner], _STRENGTH)
+        yield alignment.finding("quantity", own, [term], [partner], LIKELY)
     elif here(-1) == "too" and there(1) == "enough":
         too, enough = own.terms[term.index - 1], other.terms[partner.index + 1]
-        yield alignment.finding("antonym", own, [too, term], [partner, enough], _STRENGTH)
+        yield alignment.finding("antonym", own, [too, term], [partner, enough], LIKELY)
     elif here(-1, 1) == "too to" and there(1) == "to" and there(-1) != "too":
-        yield alignment.finding(DETAIL, own, [own.terms[term.index - 1]], [], _STRENGTH)
+        yield alignment.finding(DETAIL, own, [own.terms[term.index - 1]], [], LIKELY)
     elif here(-3, -2, -1) == "one of the" and there(-2, -1) == "be the":
-        yield alignment.finding(DETAIL, own, own.terms[term.index - 3 :][:2], [], _STRENGTH)
+        yield alignment.finding(DETAIL, own, own.terms[term.index - 3 :][:2], [], LIKELY)
 
 
 def _words(sentence: Sentence, term: Term, steps: tuple[int, ...]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from samesense.compare.alignment import Alignment, Clashes, Finding
+from samesense.lexicon.confidence import PLAUSIBLE
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, Term
 
@@ -51,7 +52,7 @@ def read_frames(alignment: Alignment) -> tuple[Clashes, list[Frame]]:
                     y.marker,
                     *(p for term in forth[:3] + back[:3] for p in alignment.partners(term)),
                 ]
-                findings.append(Finding("role", tuple(a), tuple(b), 0.6 if kept[1:] else 1))
+                findings.append(Finding("role", tuple(a), tuple(b), PLAUSIBLE if kept[1:] else 1))
         elif len(kept) > len(forth + back):
             settled.append(x)
             if match and opposed and len(kept) > 1:

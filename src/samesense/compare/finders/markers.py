@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from samesense.compare.alignment import SKIPPED, Alignment, Finding, Match
+from samesense.lexicon.confidence import EVEN, LIKELY, PROBABLE, VERY_LIKELY
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, Term
 
@@ -27,7 +28,7 @@ def find_exchanged_prepositions(alignment: Alignment) -> Iterator[Finding]:
     for (first, x1, y1), (second, x2, y2) in combinations(changed, 2):
         if (x1.key, y1.key) == (y2.key, x2.key):
             a, b = (x1, *first.a, x2, *second.a), (y1, *first.b, y2, *second.b)
-            yield Finding("role", a, b, 1 if {x1.key, y1.key} & {"from", "to"} else 0.7)
+            yield Finding("role", a, b, 1 if {x1.key, y1.key} & {"from", "to"} else PROBABLE)
     for match, x, y in changed:
         # A gift from them, or to them; unless the parties changed places too.
         head = alignment.a.at(x.index - 1)
@@ -37,10 +38,12 @@ def find_exchanged_prepositions(alignment: Alignment) -> Iterator[Finding]:
             and alignment.are_matched(head, alignment.b.at(y.index - 1))
         )
         if {x.key, y.key} == {"by", "to"} and same_head and match.a[0].value:
-            yield Finding("quantity", (x, *match.a), (y, *match.b), 0.9)  # fell by 10%, or to it
+            yield Finding(
+                "quantity", (x, *match.a), (y, *match.b), VERY_LIKELY
+            )  # fell by 10%, or to it
         turned = {x.key, y.key} in _SOURCE_OR_GOAL or _agent_or_goal(alignment, match, x, y)
         if turned and same_head and not _has_moved(alignment, match):
-            yield Finding("role", (x, *match.a), (y, *match.b), 0.8)
+            yield Finding("role", (x, *match.a), (y, *match.b), LIKELY)
 
 
 def _agent_or_goal(alignment: Alignment, match: Match, x: Term, y: Term) -> bool:
@@ -84,7 +87,7 @@ def find_changed_agents(alignment: Alignment) -> Iterator[Finding]:
             )
             if is_object and (active.word.endswith("ed") or other.part_of_speech(active) == "v"):
                 here = (alignment.partners(subject)[0], verb, by, agent)
-                strength = 1 if match.agrees else 0.5
+                strength = 1 if match.agrees else EVEN
                 yield alignment.finding("role", own, here, (subject, active, target), strength)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from samesense.compare.alignment import Alignment, Finding, Match
+from samesense.lexicon.confidence import EVEN, FAINT, LIKELY, PLAUSIBLE, VERY_LIKELY
 from samesense.text.analysis import Sentence
 from samesense.text.terms import Term
 
@@ -22,7 +23,9 @@ def find_names(alignment: Alignment) -> Iterator[Finding]:
             _whole(alignment, alignment.a, left_a[:1]),
             _whole(alignment, alignment.b, left_b[:1]),
         )
-        yield Finding("name", a, b, 0.9 if alignment.support(a[0], b[0]) >= 1 else 0.6)
+        yield Finding(
+            "name", a, b, VERY_LIKELY if alignment.support(a[0], b[0]) >= 1 else PLAUSIBLE
+        )
 
 
 def name_clash(alignment: Alignment, match: Match) -> float:
@@ -36,22 +39,22 @@ def name_clash(alignment: Alignment, match: Match) -> float:
     weaker, stronger = sorted(
         [_evidence(alignment.a, match.a[0]), _evidence(alignment.b, match.b[0])]
     )
-    if match.relation.name in ("contrast", "opposite") and weaker < 0.6:
+    if match.relation.name in ("contrast", "opposite") and weaker < PLAUSIBLE:
         return 0
-    if weaker >= 0.5 or (weaker > 0 and stronger >= 0.9):
+    if weaker >= EVEN or (weaker > 0 and stronger >= VERY_LIKELY):
         return (weaker + stronger) / 2 * alignment.placing(match)
     return 0
 
 
 def _evidence(sentence: Sentence, term: Term) -> float:
     if term.value:
-        return 1 if term.value.kind == "name" else 0.2 * term.value.is_bare_number
+        return 1 if term.value.kind == "name" else FAINT * term.value.is_bare_number
     return sentence.name_evidence(term)
 
 
 def _is_settled(alignment: Alignment, sentence: Sentence, term: Term) -> bool:
     beside = (sentence.at(term.index + step) for step in (-1, 1))
-    if any(t and alignment.agrees(t) and _evidence(sentence, t) >= 0.8 for t in beside):
+    if any(t and alignment.agrees(t) and _evidence(sentence, t) >= LIKELY for t in beside):
         return True  # It only makes a shared name fuller: "Barack" in "Barack Obama".
     match = alignment.match_of(term)
     return match is not None and (
@@ -61,7 +64,7 @@ def _is_settled(alignment: Alignment, sentence: Sentence, term: Term) -> bool:
 
 def _is_foreign(term: Term, own: Sentence, other: Sentence) -> bool:
     capitals = term.value is not None or not term.text.islower()
-    return capitals and term.word not in other.words and _evidence(own, term) >= 0.8
+    return capitals and term.word not in other.words and _evidence(own, term) >= LIKELY
 
 
 def _whole(alignment: Alignment, sentence: Sentence, terms: Sequence[Term]) -> tuple[Term, ...]:
@@ -69,7 +72,7 @@ def _whole(alignment: Alignment, sentence: Sentence, terms: Sequence[Term]) -> t
     start, stop = terms[0].index, terms[-1].index + 1
 
     def belongs(term: Term | None) -> bool:
-        return term is not None and _evidence(sentence, term) >= 0.5 and not alignment.agrees(term)
+        return term is not None and _evidence(sentence, term) >= EVEN and not alignment.agrees(term)
 
     while belongs(sentence.at(start - 1)):
         start -= 1

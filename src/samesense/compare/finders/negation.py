@@ -5,6 +5,15 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from samesense.compare.alignment import Alignment, Clashes, Finding, Match
+from samesense.lexicon.confidence import (
+    EVEN,
+    LIKELY,
+    NOTABLE,
+    PLAUSIBLE,
+    PROBABLE,
+    UNLIKELY,
+    VERY_LIKELY,
+)
 from samesense.lexicon.lexemes import lexeme
 from samesense.lexicon.relations import plainly_opposed
 from samesense.text.analysis import Sentence
@@ -67,7 +76,7 @@ def find_opposed_answers(alignment: Alignment) -> Iterator[Finding]:
     if x and y and x.lexeme.is_in("assenting") != y.lexeme.is_in("assenting"):
         # "No, it is shut" and "Yes, it is shut" say the same, to differently put questions.
         goes_on = any(m.agrees and m.a[0].is_content for m in alignment.matches)
-        yield Finding("negation", (x,), (y,), 0.5 if goes_on else 1)
+        yield Finding("negation", (x,), (y,), EVEN if goes_on else 1)
 
 
 def _answer(sentence: Sentence) -> Term | None:
@@ -165,22 +174,22 @@ def _overlap(alignment: Alignment, x: _Cue, y: _Cue) -> float:
     own = (term for term in x.sentence.clause_of(x.term) if term.is_content)
     if any(partner in clause for term in own for partner in alignment.partners(term)):
         return 1
-    return 0 if all(cue.focus and alignment.agrees(cue.focus) for cue in (x, y)) else 0.5
+    return 0 if all(cue.focus and alignment.agrees(cue.focus) for cue in (x, y)) else EVEN
 
 
 def _reach_differs(alignment: Alignment, x: _Cue, y: _Cue) -> float:
     """Whether both negate, but not the same thing: "need not" and "must not"."""
     if x.term.key in ("rarely", "hardly") and (y.term.key in _TOTAL or y.term.key == "not"):
-        return 0.8 if x.term.key == "rarely" else 0.6
+        return LIKELY if x.term.key == "rarely" else PLAUSIBLE
     if x.term.key == "no longer" and not _NOT_YET.isdisjoint(t.word for t in y.sentence.terms):
-        return 0.9
+        return VERY_LIKELY
     if not x.focus or x.term.key not in _PLAIN:
         return 0
     if x.focus.key in ("all", "always") and y.term.key in _TOTAL:
-        return 0.9
+        return VERY_LIKELY
     before_y = y.sentence.at(y.term.index - 1)
     if x.focus.key == "must" and before_y and before_y.word in _FORBIDDING:
-        return 0.9
+        return VERY_LIKELY
     if y.term.key not in _PLAIN or not y.focus or x.focus.lexeme.is_in("raising"):
         return 0
     if not (alignment.agrees(x.focus) and alignment.agrees(y.focus)):
@@ -188,7 +197,7 @@ def _reach_differs(alignment: Alignment, x: _Cue, y: _Cue) -> float:
     # "did not tell him to go" against "told him not to go"
     outside = alignment.partners(x.focus)[0].index < y.term.index
     inside = alignment.partners(y.focus)[0].index > x.focus.index
-    return 0.8 if outside and inside and x.sentence.part_of_speech(x.focus) in "va" else 0
+    return LIKELY if outside and inside and x.sentence.part_of_speech(x.focus) in "va" else 0
 
 
 def _doubles(cues: list[_Cue]) -> Iterator[Term]:
@@ -257,18 +266,18 @@ def _unanswered(alignment: Alignment, cue: _Cue) -> Finding | None:
     if cue.focus and alignment.agrees(cue.focus):
         strength = 1.0
     elif matched:
-        strength = 0.7 if any(map(alignment.agrees, matched)) else 0.55
+        strength = PROBABLE if any(map(alignment.agrees, matched)) else NOTABLE
     else:
         clause = [term for term in own.clause_of(cue.term) if term.is_content]
         reworded = any(term.is_content for term in alignment.unmatched(other))
         if not (reworded and any(map(alignment.match_of, clause))):
             return None  # It negates something that the other text doesn't mention.
-        strength = 0.35
+        strength = UNLIKELY
     if cue.term.kind == CONTENT and cue.term.word not in ("non", "free", "unable"):
-        strength *= 0.8
+        strength *= LIKELY
     # "Isn't it open?" asks what "Is it open?" asks.
     if own.is_question and cue.term.index == 1 and own.terms[0].kind != "question":
-        strength *= 0.5
+        strength *= EVEN
     here = _with_focus(cue)
     there = [partner for term in here for partner in alignment.partners(term)]
     if there and (lead := other.at(min(t.index for t in there) - 1)):

@@ -16,6 +16,7 @@ from samesense.compare.finders.markers import (
     is_party,
 )
 from samesense.compare.finders.negation import read_negations
+from samesense.lexicon.confidence import DOUBTFUL, FAINT, PLAUSIBLE, PROBABLE, REMOTE
 from samesense.lexicon.lexemes import lexeme
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, Term
@@ -114,13 +115,13 @@ def _swap(
     if not (_same_slot(alignment, x.a, y.b) and _same_slot(alignment, y.a, x.b)):
         return None
     classes = {a.part_of_speech(block.a[-1]) for block in (x, y) if block.a[-1].kind == CONTENT}
-    strength = 1.0 if classes <= {"n", "a"} else 0.3 if "r" in classes else 0.6
+    strength = 1.0 if classes <= {"n", "a"} else REMOTE if "r" in classes else PLAUSIBLE
     if 2 * len(stayed) < len(middle_a) or all(t.kind == MARK for t in stayed):
-        strength *= 0.7
+        strength *= PROBABLE
     # Another verb may well take its parties the other way round.
     verbs = [t for t in middle_a + middle_b if t.kind == CONTENT]
     if verbs and not any(alignment.agrees(t) for t in verbs):
-        strength *= 0.6 if any(t.is_content for t in stayed) else 0.4
+        strength *= PLAUSIBLE if any(t.is_content for t in stayed) else DOUBTFUL
     if x.a[-1].value and y.a[-1].value and x.a[-1].value.kind == y.a[-1].value.kind != "name":
         pivot = any(t.key in ("to", "from", "than") for t in middle_a)
         if not pivot:
@@ -133,13 +134,13 @@ def _reversed_compound(alignment: Alignment, x: _Block, y: _Block) -> Finding | 
     a, b = alignment.a, alignment.b
     asks_who = a.terms[0].key == b.terms[0].key and a.terms[0].key in ("who", "what")
     if asks_who and (a.terms[1].key == "do") != (b.terms[1].key == "do"):
-        return Finding("role", (*x.a, *y.a), (*y.b, *x.b), 0.7)
+        return Finding("role", (*x.a, *y.a), (*y.b, *x.b), PROBABLE)
     nouns = all(
-        t.kind == CONTENT and a.part_of_speech(t) == "n" and a.name_evidence(t) <= 0.2
+        t.kind == CONTENT and a.part_of_speech(t) == "n" and a.name_evidence(t) <= FAINT
         for t in x.a + y.a
     )
     if nouns and len(x.a + y.a) == 2 and [t.word for t in x.a + y.a] == [t.word for t in x.b + y.b]:
-        return Finding("role", (*x.a, *y.a), (*y.b, *x.b), 0.4)
+        return Finding("role", (*x.a, *y.a), (*y.b, *x.b), DOUBTFUL)
     return None
 
 

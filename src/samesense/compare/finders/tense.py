@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from samesense.compare.alignment import Alignment, Finding
+from samesense.lexicon.confidence import LIKELY
 from samesense.results import DETAIL
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, Term
@@ -32,7 +33,7 @@ def find_changed_tenses(alignment: Alignment) -> Iterator[Finding]:
             )
             if there:
                 here = own.terms[marker.index : verb.index + 1]
-                yield alignment.finding("time", own, here, there, 0.8)
+                yield alignment.finding("time", own, here, there, LIKELY)
 
 
 def find_unfinished(alignment: Alignment) -> Iterator[Finding]:
@@ -51,7 +52,7 @@ def find_unfinished(alignment: Alignment) -> Iterator[Finding]:
             past = _in_the_past(other, alignment.partners(verb)[0], own.is_passive(verb))
             if is_participle and past and all(term.word != "being" for term in past):
                 here = own.terms[first.index : verb.index + 1]
-                yield alignment.finding("time" if under_way else DETAIL, own, here, past, 0.8)
+                yield alignment.finding("time" if under_way else DETAIL, own, here, past, LIKELY)
 
 
 def find_ago_against_in(alignment: Alignment) -> Iterator[Finding]:
@@ -62,7 +63,7 @@ def find_ago_against_in(alignment: Alignment) -> Iterator[Finding]:
                 for partner in alignment.partners(term):
                     lead = other.at(partner.index - 1)
                     if lead and lead.word in ("in", "within", "for"):
-                        yield alignment.finding("time", own, [term], [lead, partner], 0.8)
+                        yield alignment.finding("time", own, [term], [lead, partner], LIKELY)
 
 
 def _shared_word_after(alignment: Alignment, sentence: Sentence, marker: Term) -> Term | None:

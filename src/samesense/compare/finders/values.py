@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterator
 from itertools import pairwise
 
-from samesense.compare.alignment import Alignment, Finding
+from samesense.compare.alignment import IN_PLACE, Alignment, Finding
+from samesense.lexicon.confidence import DOUBTFUL, EVEN, FIRM, LIKELY
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, Term
 from samesense.text.values import Agreement, Code, Quantity, Value
@@ -26,19 +27,19 @@ def _unequal(alignment: Alignment) -> Iterator[Finding]:
             continue
         if match.relation.name == "related" and not (x.soft and y.soft):
             # Tomorrow may be Friday, but the text doesn't say so.
-            yield Finding(_kind(x, y), match.a, match.b, 0.75 * alignment.placing(match))
+            yield Finding(_kind(x, y), match.a, match.b, FIRM * alignment.placing(match))
         if match.relation.name != "different value":
             continue
         if _only_moved(x, y, alignment):
             continue
         # "The blue one" and "at first" are values only by their looks.
-        doubtful = x.soft != y.soft and alignment.placing(match) < 0.9
+        doubtful = x.soft != y.soft and alignment.placing(match) < IN_PLACE
         both_bare = x.is_bare_number and y.is_bare_number
         if isinstance(x, Quantity) and isinstance(y, Quantity) and not both_bare:
-            doubtful |= x.dimension != y.dimension and alignment.placing(match) < 0.9
+            doubtful |= x.dimension != y.dimension and alignment.placing(match) < IN_PLACE
             doubtful |= (x.soft or y.soft) and x.dimension != y.dimension
         exact = not (doubtful or x.soft or y.soft)
-        yield Finding(_kind(x, y), match.a, match.b, 0.4 if doubtful else 1, exact)
+        yield Finding(_kind(x, y), match.a, match.b, DOUBTFUL if doubtful else 1, exact)
 
 
 def _only_moved(x: Value, y: Value, alignment: Alignment) -> bool:
@@ -94,7 +95,7 @@ def _is_label(alignment: Alignment, number: Term) -> bool:
     """Whether a number follows one noun in both texts, and so names something: "port 80"."""
     x = alignment.a.at(number.index - 1)
     y = alignment.b.at(alignment.partners(number)[0].index - 1)
-    return bool(x and y and x.word == y.word and x.kind == CONTENT and x.lexeme.usage["n"] > 0.5)
+    return bool(x and y and x.word == y.word and x.kind == CONTENT and x.lexeme.usage["n"] > EVEN)
 
 
 def _relabelled(alignment: Alignment) -> Iterator[Finding]:
@@ -119,7 +120,7 @@ def _labels(alignment: Alignment, sentence: Sentence) -> dict[str, Term]:
         value = number.value
         if not (value and value.is_bare_number and not value.soft and noun.kind == CONTENT):
             continue
-        if noun.lexeme.usage["n"] > 0.5 and not noun.word.endswith("s"):
+        if noun.lexeme.usage["n"] > EVEN and not noun.word.endswith("s"):
             found.setdefault(noun.word, []).append(number)
     return {
         noun: number
@@ -146,4 +147,4 @@ def _against_one(alignment: Alignment, own: Sentence, other: Sentence) -> Iterat
                 if article := next((t for t in before if t.key == "a"), None):
                     there = other.terms[article.index : partner.index + 1]
                     here = own.terms[number.index : word.index + 1]
-                    yield alignment.finding("quantity", own, here, there, 0.8)
+                    yield alignment.finding("quantity", own, here, there, LIKELY)
