@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import contextmanager
+from functools import cache
 from itertools import product
 from unittest.mock import patch
 
@@ -14,6 +15,7 @@ from samesense.models.registry import trained_folder
 from samesense.papers.common.checkpoints import Checkpoints
 from samesense.papers.common.parsing import parse
 from samesense.papers.common.vectors import load_vectors
+from samesense.papers.sopa import geography
 from samesense.papers.sopa.build_knowledge import Sources, model_without_forest
 from samesense.papers.sopa.experiment import RUNS, SetMeasurer, grow_forest, with_forest
 from samesense.resources.locations import home
@@ -30,6 +32,8 @@ TOPICS = [
 SENTENCES = [sentence for topic in TOPICS for sentence in topic]
 ALIKE = ["dog hound cat", "sofa couch", "big large small", "red green", "bicycle bike car"]
 TITLES = ["Paris", "Tokyo", "Boston", "Abraham Lincoln", "Central Park", "Red Sea", "Dog Star"]
+# It takes seconds to compile, and is the same for every test.
+gazetteer_arrays = cache(geography.gazetteer_arrays)
 
 
 def labelled_set(name="tiny/pairs", step=1):
@@ -60,7 +64,10 @@ def tiny_sources(folder):
     }
     for name, lines in files.items():
         (folder / name).write_text("\n".join(lines), encoding="utf-8")
-    with patch.dict(os.environ, SAMESENSE_HOME=str(folder), NLTK_DATA=str(folder / "nltk")):
+    with (
+        patch.dict(os.environ, SAMESENSE_HOME=str(folder), NLTK_DATA=str(folder / "nltk")),
+        patch("samesense.papers.sopa.build_knowledge.gazetteer_arrays", gazetteer_arrays),
+    ):
         yield Sources(*(folder / name for name in list(files)[1:]))
 
 

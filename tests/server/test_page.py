@@ -5,7 +5,6 @@ from browser import BROWSER, DRIVER, Browser
 from selenium.webdriver import ActionChains, Keys
 from serving import running
 
-import samesense
 from samesense.models.inputs import MAX_TEXT_CHARACTERS
 
 pytestmark = pytest.mark.skipif(
@@ -14,11 +13,6 @@ pytestmark = pytest.mark.skipif(
 
 MARKUP = "<img src=x onerror=document.title=1></td><script>document.title=1</script>&amp;"
 OVERFLOW = "return document.documentElement.scrollWidth - innerWidth"
-
-
-@pytest.fixture(scope="module")
-def models():
-    return {name: samesense.load(name) for name in ("default", "fast")}
 
 
 @pytest.fixture(scope="module")

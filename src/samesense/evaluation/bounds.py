@@ -4,6 +4,7 @@ An ordinary interval flatters a threshold that was picked because it looked good
 """
 
 import math
+from bisect import bisect_left
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,7 +23,7 @@ _HALVINGS = 40
 
 def proves(hits: ArrayLike, misses: ArrayLike, precision: float) -> NDArray[np.bool_]:
     """Whether each threshold's counts show that its true precision is at least this."""
-    return _outruns(hits, misses, precision, _RISK_BELOW)
+    return _rejects(hits, misses, precision, _RISK_BELOW)
 
 
 def precision_interval(hits: int, misses: int) -> list[float]:
@@ -46,15 +47,12 @@ def times_needed(hits: ArrayLike, misses: ArrayLike, precision: float) -> float:
 
 def fewest_hits(precision: float) -> int:
     """The shortest run without a miss that proves the precision."""
-    low, high = 0, math.ceil(10 / (1 - precision))
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if proves(middle, 0, precision) else (middle, high)
-    return high
+    runs = range(math.ceil(10 / (1 - precision)))
+    return bisect_left(runs, True, key=lambda hits: bool(proves(hits, 0, precision)))
 
 
-def _outruns(hits: ArrayLike, misses: ArrayLike, rate: float, risk: float) -> NDArray[np.bool_]:
-    """Whether bets that are fair at this rate of hits have grown more than luck allows.
+def _rejects(hits: ArrayLike, misses: ArrayLike, rate: float, risk: float) -> NDArray[np.bool_]:
+    """Whether the counts reject this rate of hits: bets that are fair at it have grown too much.
 
     Lowering the threshold admits pairs one by one. By Ville's inequality, a fair bet on them ever
     reaches 1 / risk times its stake with no more chance than `risk`.
@@ -70,5 +68,5 @@ def _lower_end(hits: int, misses: int, risk: float) -> float:
     low, high = 0.0, 1.0
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
-        low, high = (middle, high) if _outruns(hits, misses, middle, risk) else (low, middle)
+        low, high = (middle, high) if _rejects(hits, misses, middle, risk) else (low, middle)
     return low

@@ -13,8 +13,7 @@ from samesense.papers.samsung.autoencoder import (
     propagate,
     refine,
 )
-from samesense.papers.samsung.sentence import Reader
-from samesense.papers.samsung.trees import Tree
+from samesense.papers.samsung.sentence import Reader, Tree
 
 # The old dog barked.
 TREE = Tree((2, 2, 3, -1), ("det", "amod", "nsubj", "ROOT"))

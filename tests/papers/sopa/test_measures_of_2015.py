@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from tiny_sopa import gazetteer_arrays
 
 from samesense.lexicon.wordnet import synset
 from samesense.papers.common.parsing import parse
@@ -21,7 +22,6 @@ from samesense.papers.sopa.concepts import (
     proxigenea,
     wu_palmer,
 )
-from samesense.papers.sopa.gazetteer import gazetteer_arrays
 from samesense.papers.sopa.retrieval import EntityLinker
 from samesense.papers.sopa.surface import idf, ngram_weight, rarity
 

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from samesense.lexicon.lazy import lazy
 from samesense.papers.common.syntax import NO_HEAD
 from samesense.papers.samsung.aligners import dice
-from samesense.papers.samsung.sentence import Comparison, Sentence
-from samesense.papers.samsung.trees import Subtrees, Tree
+from samesense.papers.samsung.sentence import Comparison, Sentence, Subtrees, Tree
 from samesense.papers.samsung.word_space import Arrays, Floats, unit
 from samesense.papers.samsung.wordnet_scores import BETA, OutOfContext, WordScores, word_of
 
