@@ -1,12 +1,16 @@
 """ONNX Runtime, set up to stay offline and to be safe under threads and forks."""
 
+import hashlib
 import os
+from collections.abc import Mapping
+from typing import Any
 
 # Official builds upload usage events and write a device id unless this is set before they start.
 # This module is imported when a model is loaded, not with samesense.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime as onnxruntime
+from numpy.typing import NDArray
 
 from samesense.models.neural.graph_check import check_graph
 
@@ -30,3 +34,17 @@ def open_session(graph: bytes) -> onnxruntime.InferenceSession:
         # A second try would be announced on stdout.
         enable_fallback=False,
     )
+
+
+def arithmetic_digest(
+    session: onnxruntime.InferenceSession, probe: Mapping[str, NDArray[Any]]
+) -> str:
+    """A hash of every bit that the graph gives for a fixed input. It belongs in a fingerprint.
+
+    The last bit of a layer normalisation differs between versions of the runtime, and that of a
+    softmax between processors. It can round one activation to another int8, and later layers
+    magnify that to half a point of score. Measuring covers versions and processors yet to come,
+    and leaves the fingerprint alone where they agree.
+    """
+    outputs = session.run(None, dict(probe))
+    return hashlib.sha256(b"".join(each.tobytes() for each in outputs)).hexdigest()
