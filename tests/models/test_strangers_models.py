@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 from onnx import TensorProto, helper
 
@@ -14,6 +15,7 @@ import samesense
 from samesense import ModelError
 from samesense.models.array_files import pack_arrays, unpack_arrays
 from samesense.models.manifest import MAX_MANIFEST_BYTES, read_files
+from samesense.models.neural.graph_check import SCHEMA
 from samesense.models.neural.runtime import open_session
 from samesense.models.saved import SavedModel
 from samesense.models.static.alignment import SHORTFALLS
@@ -159,6 +161,13 @@ def test_a_graph_must_be_self_contained(graph, tmp_path, monkeypatch):
     SavedModel("joint-encoder", {"encoder.onnx": serialised(graph)}).write(tmp_path / "model")
     with pytest.raises(ModelError, match="outside data, a custom operator or an inner graph"):
         samesense.load(tmp_path / "model")
+
+
+def test_the_allowed_fields_are_onnxs_own():
+    for message in SCHEMA.message_type:
+        fields = getattr(onnx, message.name).DESCRIPTOR.fields_by_name
+        for field in message.field:
+            assert fields[field.name].number == field.number, field.name
 
 
 def test_a_plain_graph_opens_and_a_cut_one_does_not():

@@ -56,7 +56,9 @@ def _start(cores: int) -> None:
     import ray
 
     # Even with the dashboard and usage reports off, Ray starts the dashboard's process, which asks
-    # the clouds' metadata addresses where it is. No setting prevents that, so it isn't started.
+    # the clouds' metadata addresses where it is (in `UsageStatsHead.run`).
+    # Nothing public prevents that, so the process isn't started. This is our one use of Ray's
+    # insides. If Ray renames the method, the patch raises before any process starts.
     with patch("ray._private.node.Node.start_api_server"):
         ray.init(
             "local",

@@ -23,6 +23,7 @@ from samesense.model import Model, build
 from samesense.models.compute import Compute
 from samesense.models.saved import SavedModel
 from samesense.progress import log
+from samesense.version import __version__
 
 _MODEL_FOLDER = "model"
 _WORKERS_PER_READER = 4
@@ -77,7 +78,7 @@ class RayEngine(Engine):
         return _results(
             batches.map_batches(
                 Worker,
-                fn_constructor_args=(parts, self.model.name, self.model.fingerprint, self._compute),
+                fn_constructor_args=(parts, self.model.name, __version__, self._compute),
                 compute=ray.data.ActorPoolStrategy(
                     min_size=first if self._most != math.inf else 1,
                     initial_size=first,
@@ -92,20 +93,20 @@ class RayEngine(Engine):
 
 
 class Worker:
-    def __init__(self, parts: Parts, name: str, fingerprint: str, compute: Compute) -> None:
-        self._parts, self._name, self._fingerprint = parts, name, fingerprint
+    def __init__(self, parts: Parts, name: str, version: str, compute: Compute) -> None:
+        self._parts, self._name, self._version = parts, name, version
         self._compute = compute
 
     @cached_property
     def _model(self) -> Model:
         """Loaded on first use, where a failure reaches the user in our own words."""
-        saved = SavedModel.read(self._parts.checkpoints.folder / _MODEL_FOLDER)
-        model = build(saved, self._name, Compute(self._compute.threads))
-        if model.fingerprint != self._fingerprint:
+        # Not the fingerprint, which would refuse a cluster with two kinds of processor.
+        if __version__ != self._version:
             raise ModelError(
                 "A worker's samesense would score otherwise. Install one version on all."
             )
-        return model if model.compute == self._compute else build(saved, self._name, self._compute)
+        saved = SavedModel.read(self._parts.checkpoints.folder / _MODEL_FOLDER)
+        return build(saved, self._name, self._compute)
 
     def __call__(self, block: pa.Table) -> Iterator[pa.Table]:
         yield from _carried(self._score, block)

@@ -13,7 +13,7 @@ from samesense.models.compute import Compute
 from samesense.models.inputs import Pair
 from samesense.models.neural import KIND as KIND
 from samesense.models.neural.layout import ALIGNMENT_SIGNALS, JUDGEMENTS, lay_out
-from samesense.models.neural.runtime import open_session
+from samesense.models.neural.runtime import arithmetic_digest, open_session
 from samesense.models.neural.second_opinion import SHARE, SecondOpinion
 from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
 from samesense.models.saved import SavedModel
@@ -27,6 +27,11 @@ TOKENIZER_FILE = "tokenizer.json"
 OUTPUTS = ("score", "judgements", "signals", "similarity")
 
 _GPU_BATCH_PAIRS = 2048
+# Long enough to fill a processor's widest vectors: 8 tokens a text didn't tell AVX2 from AVX-512.
+_PROBE = (
+    "The baker bought nine red baskets at the market, and the nurse never bought four lamps.",
+    "At the harbour, a pilot purchased green blankets, chairs and kettles for the school.",
+)
 # A pair's reading, and the signals that `features` shows.
 _Outcome = tuple[Reading, dict[str, float]]
 
@@ -39,10 +44,13 @@ class JointEncoder:
     """
 
     def __init__(self, saved: SavedModel, compute: Compute) -> None:
-        self.info, self._compute = ModelInfo(str(saved.base_model)), compute
+        self._compute = compute
         self._session = open_session(saved.files[GRAPH_FILE])
         self._tokenizer = BertTokenizer(saved.files[TOKENIZER_FILE])
         self._unknown = self._tokenizer.unknown
+        probe = lay_out(*(self._tokenizer.encode(text).ids for text in _PROBE), self._unknown)
+        arithmetic = arithmetic_digest(self._session, {name: x[None] for name, x in probe.items()})
+        self.info = ModelInfo(str(saved.base_model), revision=arithmetic)
         self._second = SecondOpinion(saved) if SHARE in saved.settings else None
         self._gpu: BatchedSession | None = None
         if compute.device != "cpu":
@@ -51,7 +59,8 @@ class JointEncoder:
 
             self._gpu = gpu.BatchedSession(saved.files[GRAPH_FILE])
             # Without the rounding to int8, scores move a little.
-            self.info = replace(self.info, revision=compute.device, batch_pairs=_GPU_BATCH_PAIRS)
+            revision = f"{compute.device} {arithmetic}"
+            self.info = replace(self.info, revision=revision, batch_pairs=_GPU_BATCH_PAIRS)
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
         return [reading.score for reading, _ in self._run(pairs)]
