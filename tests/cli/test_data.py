@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -15,6 +16,12 @@ CONTENT = b"premise,hypothesis\n" * 9000
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
+        if self.server.requests <= self.server.failures:
+            self.send_response(self.server.failing_status)
+            self.send_header("Content-Length", str(len(CONTENT)))
+            self.end_headers()
+            self.wfile.write(CONTENT[:100])
+            return
         self.send_response(self.server.status)
         self.send_header("Content-Length", str(max(len(CONTENT), len(self.server.body))))
         self.end_headers()
@@ -28,6 +35,8 @@ class Handler(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), Handler)
     server.status, server.body, server.requests = 200, CONTENT, 0
+    server.failures = 0
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}/dev.csv"
     file = datasets.DataFile("snli/dev.csv", url, len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
@@ -64,6 +73,17 @@ def test_a_failed_download_leaves_nothing_and_says_where_to_put_the_file(run, se
     assert outcome.status == 2
     assert f"by hand and save it as {server.target}" in outcome.err
     assert not list(server.target.parent.iterdir())
+
+
+@pytest.mark.parametrize("status", [503, 200], ids=["busy", "cut short"])
+def test_a_download_is_tried_again(run, server, status, tmp_path):
+    server.failures, server.failing_status = 2, status
+    outcome = run("data", "download", "snli")
+    assert (outcome.status, server.requests, server.target.read_bytes()) == (0, 3, CONTENT)
+    assert outcome.err.count("Downloading") == 1
+    assert list(server.target.parent.iterdir()) == [server.target]
+    (tmp_path / "plain").touch()
+    assert server.target.stat().st_mode == (tmp_path / "plain").stat().st_mode
 
 
 def test_a_damaged_download_is_found_and_fetched_again(run, server):

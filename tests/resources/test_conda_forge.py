@@ -2,9 +2,13 @@ import hashlib
 import io
 import logging
 import tarfile
+import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
@@ -18,8 +22,15 @@ from samesense.resources.spacy_models import SPACY_LARGE
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SAMESENSE_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(conda_forge, "_channel_url", lambda: (tmp_path / "channel").as_uri())
-    return tmp_path / "home"
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    files = partial(SimpleHTTPRequestHandler, directory=tmp_path / "channel")
+    with HTTPServer(("127.0.0.1", 0), files) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(conda_forge, "_channel_url", lambda: url)
+        yield tmp_path / "home"
+        server.shutdown()
 
 
 @pytest.fixture
@@ -67,7 +78,7 @@ def test_damage_is_reported_and_mended(package):
 
 
 def test_a_wrong_checksum_leaves_nothing(package):
-    with pytest.raises(ResourceError, match="checksum"):
+    with pytest.raises(ResourceError, match="does not match the known hash"):
         replace(package, sha256="0" * 64).path()
     assert not package.folder.exists()
 

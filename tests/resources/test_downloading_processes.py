@@ -103,4 +103,4 @@ def test_a_stopped_download_is_not_used_and_holds_up_no_other(server, tmp_path, 
     assert not {"file", "toy.tar.bz2"} & files_in(tmp_path).keys()
     server.go_on.set()
     assert start("package", server, tmp_path).wait(60) == 0
-    assert files_in(tmp_path)["file"] == CONTENT
+    assert files_in(tmp_path) == {"file": CONTENT}
