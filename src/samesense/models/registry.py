@@ -42,7 +42,7 @@ class Entry:
 
 
 def _samsung_kind(name: str) -> Kind:
-    return Kind(f"samesense.papers.samsung.runs:{name}", "papers")
+    return Kind(f"samesense.papers.samsung.model:{name}", "papers")
 
 
 def _aligner(kind: str, summary: str) -> Entry:

@@ -1,19 +1,48 @@
-"""The routes under /v1."""
+"""The routes under /v1, and what each runs on a lane's thread."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from prometheus_client import Histogram
 from starlette.requests import ClientDisconnect
 
+from samesense.compare.policy import Policy, checked_policy
 from samesense.errors import InputError
+from samesense.jobs.diff import compare_documents
 from samesense.model import Model
-from samesense.models.inputs import MAX_TEXT_CHARACTERS, checked_pair, checked_pairs
-from samesense.server import limits, schemas, work
+from samesense.models.inputs import (
+    MAX_TEXT_CHARACTERS,
+    Pair,
+    checked_pair,
+    checked_pairs,
+    pair_warning,
+)
+from samesense.server import limits, schemas
 from samesense.server.guard import Metrics
 from samesense.server.lanes import Lanes
 from samesense.server.schemas import ERROR_CODES, encoded, json_response
+
+_Results = Callable[[Model, Sequence[Pair], Policy], list[Any]]
+_Aliases = tuple[tuple[str, tuple[str, ...]], ...]
+
+
+@dataclass(frozen=True)
+class _Work:
+    """Requests whose work is equal share a batch."""
+
+    results: _Results
+    model: Model
+    batch_pairs: Histogram
+    ignore: tuple[str, ...] = ()
+    aliases: _Aliases = ()
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[Any]:
+        policy = checked_policy(self.ignore, dict(self.aliases))
+        self.batch_pairs.observe(len(pairs))
+        return self.results(self.model, pairs, policy)
 
 
 def _errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -33,11 +62,9 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
             raise InputError(f"No such model is loaded. The names are: {', '.join(models)}.")
         return models[name], metrics.batch_pairs.labels(name)
 
-    async def compared(
-        kind: type[work.Comparison], body: schemas.CompareRequest, request: Request
-    ) -> Response:
+    async def compared(kind: _Results, body: schemas.CompareRequest, request: Request) -> Response:
         pairs, aliases = [checked_pair(body.a, body.b)], _checked_aliases(body.aliases)
-        comparison = kind(*chosen(body.model), tuple(body.ignore), aliases)
+        comparison = _Work(kind, *chosen(body.model), tuple(body.ignore), aliases)
         lane = lanes.fitting(pairs, sum(len(name) + sum(map(len, rest)) for name, rest in aliases))
         (answer,) = await _while_connected(request, lane.submit(comparison, pairs))
         return json_response(answer)
@@ -45,7 +72,7 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
     @router.post("/score", response_model=schemas.Scores, responses=refusals)
     async def score(body: schemas.ScoreRequest, request: Request) -> Response:
         """A score from 0 (unrelated) to 5 (the same meaning) for each pair, in order."""
-        pairs, scoring = list(checked_pairs(body.pairs)), work.Score(*chosen(body.model))
+        pairs, scoring = list(checked_pairs(body.pairs)), _Work(_scores, *chosen(body.model))
         results = await _while_connected(request, lanes.fitting(pairs).submit(scoring, pairs))
         answer = {
             "scores": [score for score, _ in results],
@@ -61,12 +88,12 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
     @router.post("/explain", response_model=schemas.Explanation, responses=refusals)
     async def explain(body: schemas.CompareRequest, request: Request) -> Response:
         """The score, a verdict, the links between two texts, and what differs."""
-        return await compared(work.Explain, body, request)
+        return await compared(_explanations, body, request)
 
     @router.post("/diff", response_model=schemas.Diff, responses=refusals)
     async def diff(body: schemas.CompareRequest, request: Request) -> Response:
         """Two documents, compared sentence by sentence."""
-        return await compared(work.Diff, body, request)
+        return await compared(_diffs, body, request)
 
     @router.get("/models", response_model=schemas.Models)
     async def list_models() -> Response:
@@ -84,9 +111,7 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
     return router
 
 
-def _checked_aliases(
-    given: Mapping[str, str | Sequence[str]],
-) -> tuple[tuple[str, tuple[str, ...]], ...]:
+def _checked_aliases(given: Mapping[str, str | Sequence[str]]) -> _Aliases:
     aliases = {n: (rest,) if isinstance(rest, str) else tuple(rest) for n, rest in given.items()}
     phrases = [phrase for rest in aliases.values() for phrase in rest]
     longest = max(map(len, [*aliases, *phrases]), default=0)
@@ -111,3 +136,19 @@ async def _while_connected(request: Request, results: asyncio.Future[list[Any]])
     finally:
         leaving.cancel()
         results.cancel()
+
+
+def _scores(model: Model, pairs: Sequence[Pair], _: Policy) -> list[Any]:
+    scores = model.score_batch(pairs).tolist()
+    return [(score, pair_warning(*pair)) for score, pair in zip(scores, pairs, strict=True)]
+
+
+# These two give finished JSON, since a long text's is too much work for the event loop.
+def _explanations(model: Model, pairs: Sequence[Pair], policy: Policy) -> list[bytes]:
+    return [encoded(each.to_dict()) for each in model.explain_batch(pairs, policy)]
+
+
+def _diffs(model: Model, pairs: Sequence[Pair], policy: Policy) -> list[bytes]:
+    most = limits.MAX_DIFF_SENTENCES
+    diffs = (compare_documents(model, a, b, policy, max_sentences=most) for a, b in pairs)
+    return [encoded(each.to_dict()) for each in diffs]

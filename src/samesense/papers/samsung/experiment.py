@@ -14,7 +14,7 @@ from samesense.papers.common.aligner import PARAPHRASES_FILE, default_paraphrase
 from samesense.papers.common.checkpoints import Arrays, Checkpoints, digest
 from samesense.papers.common.data import gold_scores, normalised_pairs
 from samesense.papers.common.vectors import load_vectors
-from samesense.papers.samsung import model, runs
+from samesense.papers.samsung import model
 from samesense.papers.samsung.autoencoder import Encoder, MatrixOptions
 from samesense.papers.samsung.data import Data
 from samesense.papers.samsung.fitting import Fitted, Fitter
@@ -85,8 +85,8 @@ class Experiment:
     def saved(self, fitted: Fitted, training: Rows) -> SavedModel:
         arrays = {model.SPACE_FILE: self._space.arrays, **fitted.files}
         settings = {"unify_values": True, "vectors": dict(self._space.vectors.description)}
-        if runs.AUTOENCODER_FILE in arrays:
-            arrays[runs.ENCODER_FILE] = self._encoders[True].arrays
+        if model.AUTOENCODER_FILE in arrays:
+            arrays[model.ENCODER_FILE] = self._encoders[True].arrays
             settings["matrix"] = asdict(self.recipe.matrix)
         files = {name: pack_arrays(content) for name, content in arrays.items()}
         files[PARAPHRASES_FILE] = self.paraphrases.content

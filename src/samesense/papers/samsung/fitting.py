@@ -10,9 +10,8 @@ from sklearn.svm import LinearSVR
 
 from samesense.evaluation.metrics import pearson_by_set
 from samesense.models.protocols import TOP_SCORE
-from samesense.papers import samsung
 from samesense.papers.common.checkpoints import Checkpoints, digest
-from samesense.papers.samsung import regressions, runs
+from samesense.papers.samsung import model, regressions
 from samesense.papers.samsung.bigru import BiGru
 from samesense.papers.samsung.data import REFERENCE_SHARE
 from samesense.papers.samsung.pair_table import PairTable, Rows, Variant
@@ -58,10 +57,10 @@ class Fitter:
     checkpoints: Checkpoints
 
     def aligner(self) -> Fitted:
-        return Fitted(samsung.ALIGNER, {}, lambda r: TOP_SCORE * self.table.column("aligner", r))
+        return Fitted(model.ALIGNER, {}, lambda r: TOP_SCORE * self.table.column("aligner", r))
 
     def modified_aligner(self) -> Fitted:
-        return Fitted(samsung.MODIFIED, {}, lambda r: TOP_SCORE * self.table.column("modified", r))
+        return Fitted(model.MODIFIED, {}, lambda r: TOP_SCORE * self.table.column("modified", r))
 
     def corrected_aligner(self, training: Rows) -> Fitted:
         features, bags = self.table.column("corrected", training), self.table.bags(training)
@@ -72,7 +71,7 @@ class Fitter:
             term = regressions.bag_term(svr, self.table.bags(rows))
             return linear_scores(svr, self.table.column("corrected", rows), term)
 
-        return Fitted(samsung.CORRECTED, {runs.CORRECTED_FILE: svr}, scores)
+        return Fitted(model.CORRECTED, {model.CORRECTED_FILE: svr}, scores)
 
     def autoencoder(
         self, training: Rows, variant: Variant | None = None, *, extras: bool = True
@@ -92,7 +91,7 @@ class Fitter:
             term = regressions.matrix_term(svr, self.table.column(f"pooled {name}", rows))
             return linear_scores(svr, features(rows), term)
 
-        return Fitted(samsung.AUTOENCODER, {runs.AUTOENCODER_FILE: svr}, scores)
+        return Fitted(model.AUTOENCODER, {model.AUTOENCODER_FILE: svr}, scores)
 
     def bigru(self, training: Rows) -> Fitted:
         stage = f"bigru {digest(training.gold.tolist())}"
@@ -113,7 +112,7 @@ class Fitter:
                 ),
             )
 
-        return Fitted(samsung.BIGRU, {runs.BIGRU_FILE: weights}, scores)
+        return Fitted(model.BIGRU, {model.BIGRU_FILE: weights}, scores)
 
     def ensemble(self, training: Rows) -> Fitted:
         first, rest = self.stacking_split(training)
@@ -131,8 +130,8 @@ class Fitter:
         # A penalty that grows with the data keeps their weights close to each other.
         svr = fit_svr(rest, features(rest), np.empty((len(rest), 0)), cost=1 / len(rest))
         files = {name: arrays for member in members for name, arrays in member.files.items()}
-        files[runs.ENSEMBLE_FILE] = svr
-        return Fitted(samsung.ENSEMBLE, files, lambda rows: linear_scores(svr, features(rows)))
+        files[model.ENSEMBLE_FILE] = svr
+        return Fitted(model.ENSEMBLE, files, lambda rows: linear_scores(svr, features(rows)))
 
     def stacking_split(self, rows: Rows) -> tuple[Rows, Rows]:
         """Rows that share a sentence stay together, or the ensemble would reward remembering."""

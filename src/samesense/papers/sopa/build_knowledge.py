@@ -15,8 +15,9 @@ from samesense.papers.common.aligner import PARAPHRASES_FILE, default_paraphrase
 from samesense.papers.common.checkpoints import Arrays, Checkpoints, digest
 from samesense.papers.common.data import numbered_lines
 from samesense.papers.common.vectors import load_vectors, word2vec_sample
-from samesense.papers.sopa import KIND, measures
+from samesense.papers.sopa import measures
 from samesense.papers.sopa.geography import gazetteer_arrays, geonames_places, instances_of
+from samesense.papers.sopa.model import KIND
 from samesense.papers.sopa.retrieval import index_arrays
 from samesense.progress import log
 from samesense.resources import corpora

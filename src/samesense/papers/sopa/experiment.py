@@ -15,7 +15,6 @@ from samesense.models.saved import SavedModel, pack_arrays
 from samesense.papers.common.checkpoints import Checkpoints, digest
 from samesense.papers.common.data import gold_scores, normalised_pairs
 from samesense.papers.common.parsing import cached_parses
-from samesense.papers.sopa.forest import Forest
 from samesense.papers.sopa.measures import (
     ALL_MEASURES,
     MEASURES_OF_2015,
@@ -23,7 +22,7 @@ from samesense.papers.sopa.measures import (
     compare,
     measured,
 )
-from samesense.papers.sopa.model import FOREST
+from samesense.papers.sopa.model import FOREST, Forest
 from samesense.progress import in_batches, log
 
 _BATCH_PAIRS = 128
