@@ -9,26 +9,26 @@ from samesense.evaluation.plots import spread_figure
 from samesense.evaluation.report import System
 from samesense.evaluation.sts import LabelledSet
 from samesense.model import Model
-from samesense.models.saved import SavedModel
+from samesense.models.compute import Compute
+from samesense.models.protocols import ModelInfo
 
 
-class Reader(Model):
+class Reader:
     """Its texts are numbers, of which only the first bears on gold."""
 
-    def _score_sentences(self, pairs):
+    info = ModelInfo("no weights", symmetric=False)
+
+    def score(self, pairs):
         return [float(a) for a, _ in pairs]
 
-    def _features(self, a, b):
+    def features(self, a, b):
         return {"signal": float(a), "noise": float(b), "constant": 1.0}
-
-    def _read(self, pairs):
-        raise NotImplementedError
 
 
 @pytest.fixture
 def evaluate(run, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        eval_command, "chosen_model", lambda _, name: Reader(SavedModel("reader"), name)
+        eval_command, "chosen_model", lambda _, name: Model(Reader(), name, Compute())
     )
 
     def run_on(*words, pairs=200, top=5):

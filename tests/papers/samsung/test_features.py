@@ -99,7 +99,7 @@ def test_the_negation_and_antonym_modules(a, b, objects):
 
 def test_values_are_unified_and_links_point_at_the_text_as_given():
     b, a = "Add two kilos of flour.", "We add 2 kg flour."
-    (reading,) = samesense.load("aligner")._read([(a, b)])
+    (reading,) = samesense.load("aligner").scorer.align([(a, b)])
     assert reading.score == 5
     linked = {
         (a[slice(*reading.a_tokens[i])], b[slice(*reading.b_tokens[j])])
