@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     min_score = checked_min_score(arguments.min_score, "--min-score")
     options = verdict_options(arguments)
-    explanation = chosen_model(arguments).explain_under(arguments.a, arguments.b, options)
+    explanation = chosen_model(arguments).explain_under(options, arguments.a, arguments.b)
     if arguments.json:
         print_json(explanation.to_dict())
     else:
