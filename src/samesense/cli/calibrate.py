@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from samesense.jobs.calibrate_threshold import calibrated, check_precision
+    from samesense.adapt.threshold import calibrated, check_precision
 
     check_precision(arguments.precision)
     folder, options = output_folder(arguments, _ENDING), verdict_options(arguments)
