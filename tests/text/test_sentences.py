@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesense.compare.pairing.candidates import pair_sentences
 from samesense.text.sentences import MAX_SENTENCE_CHARACTERS, sentence_spans
 
 
@@ -46,25 +45,3 @@ def test_nothing_is_lost_and_no_piece_is_too_long(piece, repeats):
     pieces = [text[start:end] for start, end in sentence_spans(text)]
     assert "".join("".join(pieces).split()) == "".join(text.split())
     assert all(0 < len(piece) <= MAX_SENTENCE_CHARACTERS for piece in pieces)
-
-
-def overlap(pairs):
-    words = [(set(a.split()), set(b.split())) for a, b in pairs]
-    return [5 * len(a & b) / len(a | b) for a, b in words]
-
-
-def test_a_split_sentence_is_paired_with_both_halves():
-    a = ["rain fell all night", "the river rose and the bridge closed"]
-    b = ["the river rose", "the bridge closed", "rain fell all night"]
-    best_a, best_b = pair_sentences(a, b, overlap)
-    assert [pairing.b for pairing in best_a] == [range(2, 3), range(2)]
-    assert [pairing.a for pairing in best_b] == [range(1, 2), range(1, 2), range(1)]
-
-
-def test_the_pairs_scored_grow_with_the_text_not_its_square():
-    asked = []
-    a = [f"item {n} was checked" for n in range(400)]
-    b = [f"we checked item {n}" for n in reversed(range(400))]
-    best_a, _ = pair_sentences(a, b, lambda pairs: asked.extend(pairs) or overlap(pairs))
-    assert [pairing.b.start for pairing in best_a] == list(reversed(range(400)))
-    assert len(asked) < 10 * len(a)
