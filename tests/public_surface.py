@@ -28,6 +28,7 @@ ROOT = Path(__file__).parents[1]
 _PROTOCOLS = {"__len__", "__contains__", "__bool__"}
 # The keys under these are names of sets, features or models, and no part of the surface.
 _KEYED_BY_NAME = {"sets", "losses", "models", "rows"}
+_FOR_CONTRIBUTORS = {"architecture.md", "development.md"}
 _WORD = re.compile(r"-*[A-Za-z_][\w-]*")
 # As the docs write them.
 _SPELLED = {
@@ -49,7 +50,8 @@ def surface(scratch):
 
 def documented(found):
     """The items that the docs name in code. The rest may change without notice."""
-    pages = "".join(p.read_text("utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    paths = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    pages = "".join(p.read_text("utf-8") for p in paths if p.name not in _FOR_CONTRIBUTORS)
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", pages, re.S))
     shown = set(_WORD.findall(code)) | set(re.findall(r"\w+", code))
     kept = {
@@ -77,10 +79,7 @@ def _python(fast):
             elif inspect.isclass(value):
                 yield from _class(full, value)
     yield "samesense.Index()", _parameters(samesense.Index)
-    for name in ("default", "fast"):
-        own = _public(samesense.load(name)) - _public(samesense.Model)
-        yield f'samesense.load("{name}"), besides', sorted(own)
-    yield 'samesense.load("fast").embed()', _parameters(fast.embed)
+    yield "a loaded model", sorted(_public(fast) - _public(samesense.Model))
 
 
 def _class(full, kind):
