@@ -53,6 +53,7 @@ def documented(found):
     paths = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     pages = "".join(p.read_text("utf-8") for p in paths if p.name not in _FOR_CONTRIBUTORS)
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", pages, re.S))
+    code = re.sub(r" # .*", "", code)  # Comments are prose.
     shown = set(_WORD.findall(code)) | set(re.findall(r"\w+", code))
     kept = {
         heading: [item for item in items if _names(heading, item) <= shown]
@@ -80,6 +81,7 @@ def _python(fast):
                 yield from _class(full, value)
     yield "samesense.Index()", _parameters(samesense.Index)
     yield "a loaded model", sorted(_public(fast) - _public(samesense.Model))
+    yield "samesense.Model.embed()", _parameters(fast.embed)
 
 
 def _class(full, kind):
