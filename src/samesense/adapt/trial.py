@@ -183,7 +183,8 @@ def _for_each_stage(labels: Labels, groups: Rows, rows: Rows) -> tuple[Rows, Row
     """The rows for the last stage, and those for the network, which takes only one-pass pairs."""
     share = min(_LAST_STAGE_SHARE, MOST_READ_PAIRS / len(rows))
     last, first = (rows[part] for part in split(groups[rows], share))
-    is_short = np.array([fits_one_pass(*map(normalise, labels.pairs[row])) for row in first])
+    pairs = (labels.pairs[row] for row in first)
+    is_short = np.array([fits_one_pass(normalise(a), normalise(b)) for a, b in pairs])
     if is_short.sum() < FEWEST_FOR_FULL // 3:
         raise InputError(
             f"Only {is_short.sum():,} pairs are left to fine-tune on, once some are held out and "

@@ -74,7 +74,7 @@ def decide(subject: Sentences | Parts, policy: Policy) -> Ruling:
     certain = _is_surely_in_conflict(evidence)
     if not certain and model.chance("unrelated", evidence.signals) >= EVEN:
         return Ruling("unrelated", same=same)
-    conflicts = _conflicts(evidence, model, certain)
+    conflicts: Sequence[Finding] = _conflicts(evidence, model, certain)
     if conflicts := (subject.standing if conflicts and subject.harmonised else conflicts):
         return Ruling("conflict", conflicts, same)
     if _only_says_more(subject, policy):

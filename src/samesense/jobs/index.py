@@ -20,7 +20,7 @@ from samesense.jobs.inputs import (
     texts_of,
     warn_of_doubts,
 )
-from samesense.model import Model, ModelChoice, as_model
+from samesense.model import ModelChoice, as_model
 from samesense.models.inputs import checked_text, pair_warning
 from samesense.models.locks import fork_safe_lock
 from samesense.models.registry import ENTRIES
@@ -193,7 +193,7 @@ class Index:
             )
 
     @classmethod
-    def _restored(cls, saved: "SavedIndex", model: Model | str | os.PathLike[str]) -> Self:
+    def _restored(cls, saved: "SavedIndex", model: ModelChoice) -> Self:
         aliases = {first: others for first, *others in saved.aliases}
         index = cls(model=model, ignore=saved.ignore, aliases=aliases)
         index._next_id = saved.next_id
