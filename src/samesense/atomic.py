@@ -89,7 +89,7 @@ def scratch_folder(target: Path) -> Iterator[Path]:
     for other in target.parent.glob(f"{glob.escape(stem)}*.partial"):
         with suppress(*_NO_LOCK):
             if any(each.name != "lock" for each in other.iterdir()):
-                with FileLock(other / "lock", blocking=False):
+                with FileLock(other / "lock", timeout=0):
                     pass
                 shutil.rmtree(other)
     # A rename is atomic only within one file system, so work happens next to the target.
@@ -98,6 +98,6 @@ def scratch_folder(target: Path) -> Iterator[Path]:
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
         with suppress(*_NO_LOCK):
-            stack.enter_context(FileLock(folder / "lock", blocking=False))
+            stack.enter_context(FileLock(folder / "lock", timeout=0))
         (folder / "work").mkdir()
         yield folder / "work"

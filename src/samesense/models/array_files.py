@@ -23,7 +23,8 @@ _HEADER_READERS = {
 
 def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    # Before NumPy 2.2, `allow_pickle=False` would be saved as one more array.
+    np.savez_compressed(buffer, **dict[str, Any](arrays))
     return buffer.getvalue()
 
 

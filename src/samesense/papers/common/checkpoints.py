@@ -61,7 +61,7 @@ class Checkpoints:
     def write(self, stage: str, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         with atomic_file(self._path(stage)) as stream:
-            np.savez(stream, allow_pickle=False, **arrays)
+            np.savez(stream, **dict[str, Any](arrays))
 
     def seed(self, stage: str) -> int:
         """A stage's own seed, from the setting `seed`, so that resuming changes no result."""
