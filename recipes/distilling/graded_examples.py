@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from recipes import splits
 from recipes.distilling.examples import Example, Teacher
-from recipes.distilling.families import LABELS, families
 from recipes.distilling.labels import stated_judgements, stated_score
+from recipes.families import LABELS, families
 from samesense.text.normalise import normalise
 
 # A writer's idea of these levels varies, so the teacher has most of the say.

@@ -9,9 +9,9 @@ from itertools import combinations, islice, product
 from pathlib import Path
 
 from recipes.distilling.examples import Example, Teacher, labelled
-from recipes.distilling.families import Family, families
 from recipes.distilling.lists import continued
 from recipes.distilling.mining import close_pairs, is_short, unsure
+from recipes.families import Family, families
 from recipes.sources import SourcePair
 from samesense.models.inputs import Pair
 

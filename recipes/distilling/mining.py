@@ -15,7 +15,7 @@ import numpy as np
 
 from recipes import splits
 from recipes.distilling.examples import Example, Teacher, labelled
-from recipes.distilling.families import Family, families
+from recipes.families import Family, families
 from recipes.sources import SourcePair
 from samesense.model import load
 from samesense.models.inputs import Pair

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from recipes import splits
-from recipes.distilling.families import Family, families
 from recipes.distilling.labels import stated_lessons
+from recipes.families import Family, families
 from recipes.sources import SourcePair
 from samesense.adapt.encoder.lessons import Lessons
 from samesense.text.normalise import normalise

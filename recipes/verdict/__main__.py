@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes.distilling.families import families
+from recipes.families import families
 from recipes.verdict.examples import OPEN_CASES, fitting_examples
 from recipes.verdict.fit import fit_verdict
 from recipes.verdict.look_alikes import chance_neighbours, ladder_examples

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from recipes import splits
-from recipes.distilling.families import LABELS, Family
+from recipes.families import LABELS, Family
 from recipes.verdict.examples import Example
 from samesense.models.protocols import Embedder
 from samesense.text.normalise import normalise

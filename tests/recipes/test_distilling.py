@@ -4,9 +4,9 @@ import random
 
 from recipes.distilling import edits, graded_examples, lists, mining, teachers
 from recipes.distilling.examples import Example
-from recipes.distilling.families import Family, families
 from recipes.distilling.look_alike_mining import spliced
 from recipes.distilling.rehearsal import rehearsed
+from recipes.families import Family, families
 
 PAIRS = [("a", "b"), ("a", "bb"), ("a", "bbb")]
 LEVELS = "original close free nearly partly conflict details topic lookalike".split()

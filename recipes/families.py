@@ -22,9 +22,9 @@ LABELS = {
     "lookalike": "unrelated",
 }
 
-_FOLDER = Path(__file__).parents[1] / "data"
+_FOLDER = Path(__file__).with_name("data")
 # One family in this many is kept for development.
-_DEVELOPMENT_STEP = 30
+_DEVELOPMENT_STEP, _CONTRAST_DEVELOPMENT_STEP = 30, 20
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,21 @@ def families(*, development: bool = False) -> list[Family]:
         return written
     in_training = {(pair.source, pair.row) for pair in splits.pairs("train", "rewordings")}
     return written + [f for f in _read("rewordings") if (f.source, f.row) in in_training]
+
+
+def contrasts(*, development: bool = False) -> list[Family]:
+    """A text and its rewordings same1 to same3. In differentN, sameN has a change that matters."""
+    step = _CONTRAST_DEVELOPMENT_STEP
+    return [family for family in _read("contrasts") if (family.row % step == 0) == development]
+
+
+def contrast_pairs(family: Family) -> Iterator[SourcePair]:
+    """Every two members of one of `contrasts`, labelled "same" or "different"."""
+    for (first, a), (second, b) in combinations(family.members.items(), 2):
+        label = "different" if "different" in first + second else "same"
+        # Two changed members may have had the same change.
+        is_sure = not (first.startswith("different") and second.startswith("different"))
+        yield SourcePair(family.source, family.row, a, b, label if is_sure else "unscored")
 
 
 def _read(folder: str) -> Iterator[Family]:
