@@ -42,7 +42,7 @@ def timed(source: Path, engine: str, model: str) -> tuple[float, float]:
         while job.poll() is None:
             time.sleep(0.25)
             try:
-                found = set(source.parent.glob(f".{engine}.*/??/*.json")) - ended.keys()
+                found = set(source.parent.glob(f".{engine}.*/work/??/*.json")) - ended.keys()
                 ended |= {path: path.stat().st_mtime for path in found}
             except FileNotFoundError:
                 pass  # The job is clearing up.

@@ -203,7 +203,7 @@ def test_ray_gives_the_local_output_though_a_worker_is_killed(run, tmp_path):
     command = [sys.executable, "-m", "samesense", *on_ray]
     with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as job:
         try:
-            while job.poll() is None and not any(tmp_path.glob(".ray.*/??/*.json")):
+            while job.poll() is None and not any(tmp_path.glob(".ray.*/work/??/*.json")):
                 time.sleep(0.02)
             busy = []
             while job.poll() is None and not busy:
@@ -212,7 +212,7 @@ def test_ray_gives_the_local_output_though_a_worker_is_killed(run, tmp_path):
                 busy = [each for each in workers if ".submit" in family[each]]
             assert busy, job.stderr.read()
             busy[0].kill()
-            assert len(list(tmp_path.glob(".ray.*/??/*.json"))) < count // 512
+            assert len(list(tmp_path.glob(".ray.*/work/??/*.json"))) < count // 512
             addresses = addresses_of([job, *family])
             said = job.communicate(timeout=600)[1]
         finally:

@@ -148,7 +148,7 @@ def test_wrapping_never_makes_a_heading_or_a_list(width):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Fees\nThe fee is due in May. Pay it.", ["Fees", "The fee is due in May.", "Pay it."]),
+        ("Fees\nThe fee is due today. Pay it.", ["Fees", "The fee is due today.", "Pay it."]),
         ("apples\npears\nplums", ["apples", "pears", "plums"]),
         ("| Plan | Fee |\n|---|---|\n| Gold | $5 |", ["| Plan | Fee |", "| Gold | $5 |"]),
         ("2.5 Litres of water\n2019. A good year", ["2.5 Litres of water", "2019.", "A good year"]),

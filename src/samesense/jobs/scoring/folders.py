@@ -73,7 +73,7 @@ def score_folder(parts: Parts, names: Sequence[str], target: Path, engine: Engin
             advance(1)
     # A worker that was killed while writing has left its attempt behind.
     for attempt in list(written.rglob(".*.partial")):
-        attempt.unlink()
+        shutil.rmtree(attempt)
     _move(written, target.resolve())
     log.info(f"Wrote {rows:,} rows in {len(names):,} file{'s' * (len(names) > 1)} to {target}.")
 
