@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "tables"))
 with atheris.instrument_imports(include=["samesense.io.tables"]):
     from properties import check_read_or_refused, sheet_from_bytes, workbook
 
-    import samesense.io.tables.xlsx_output  # noqa: F401
+    import samesense.io.tables.workbook  # noqa: F401
 
 OPTIONS = [{}, {"lines": None}, {"header": True}, {"quoting": False}, {"encoding": "utf-16"}]
 FOLDER = tempfile.TemporaryDirectory()

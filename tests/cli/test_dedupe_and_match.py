@@ -82,10 +82,25 @@ def test_a_table_under_another_name_is_still_a_table(run, folder):
     assert column(run("dedupe", "export.txt", "--lines"), "text") == TICKETS.splitlines()
 
 
-def test_formulas_are_guarded_on_request_and_are_text_in_a_workbook(run):
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv"])
+def test_formulas_are_guarded_in_files_and_numbers_are_not(run, folder, name):
+    formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1"]
+    numbers = ["-5", "+1.5e3", "-1,234.50", "-5%", "-$12.50", "-"]
+    (folder / "in.jsonl").write_text("\n".join(json.dumps({"=t": t}) for t in formulas + numbers))
+
+    def written(*flags):
+        assert run("dedupe", "in.jsonl", "-o", name, *flags).status == 0
+        with open(name, newline="") as file:  # noqa: PTH123
+            return [row[0] for row in csv.reader(file, delimiter=",\t"[name == "out.tsv"])]
+
+    assert written() == ["'=t", *(f"'{each}" for each in formulas), *numbers]
+    assert written("--no-guard-formulas") == ["=t", *formulas, *numbers]
+
+
+def test_a_pipe_is_guarded_on_request_and_a_workbook_has_text(run):
+    assert column(run("dedupe", "tickets.csv"), "question")[3] == '=HYPERLINK("x")'
     guarded = run("dedupe", "tickets.csv", "--guard-formulas")
     assert column(guarded, "question")[3] == '\'=HYPERLINK("x")'
-    assert column(guarded, "team")[3] == "-5"
     assert run("match", "tickets.csv", "tickets.csv", "-o", "out.xlsx").status == 0
     cells = [
         cell for cell in openpyxl.load_workbook("out.xlsx").active[5] if "=" in str(cell.value)
@@ -164,3 +179,26 @@ def test_refusals_harm_no_file(run, folder, words, message):
 def test_a_csv_file_of_one_column_goes_to_stdout_as_csv(run, folder):
     (folder / "one.csv").write_text('text\nClose it\n"Yes, close it"\nClose it\n')
     assert column(run("dedupe", "one.csv"), "text") == ["Close it", "Yes, close it", "Close it"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "match tickets.csv faq.csv --left-column question --left-column team",
+        "match tickets.csv faq.csv --right-column id --right-column title",
+        "score tickets.csv --a id --b team --a question",
+        "eval tickets.csv --gold id --gold team",
+        "dedupe tickets.csv --sheet 1 --sheet 2",
+    ],
+)
+def test_a_flag_that_takes_one_value_refuses_a_second(run, words):
+    done = run(*words.split())
+    assert (done.status, "takes one value" in done.err) == (2, True)
+
+
+def test_each_table_may_have_its_own_encoding(run, folder):
+    (folder / "old.csv").write_bytes("text\nThe café is shut.\n".encode("cp1252"))
+    (folder / "new.csv").write_bytes("text\nThe café is shut.\n".encode())
+    assert "--left-encoding" in run("match", "old.csv", "new.csv").err
+    done = run("match", "old.csv", "new.csv", "--left-encoding", "cp1252")
+    assert column(done, "text") == column(done, "right_text") == ["The café is shut."]

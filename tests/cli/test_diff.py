@@ -31,13 +31,20 @@ def test_same_sets_the_exit_code(run, files):
 
 
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_json_offsets_hold_in_any_encoding(run, files, encoding, ending):
     saved = NEW.replace("\n", ending)
     files[1].write_bytes(saved.encode(encoding))
     found = json.loads(run("diff", *files, "--json").out)
     assert found == samesense.diff(OLD, saved).to_dict()
     assert [each["status"] for each in found["segments"]] == ["same", "conflict", "same"]
+
+
+def test_no_encoding_is_guessed(run, files):
+    files[1].write_bytes(OLD.encode("mac-roman"))
+    outcome = run("diff", *files)
+    assert outcome.status == 2 and "line 1" in outcome.err and "--encoding cp1252" in outcome.err
+    assert run("diff", *files, "--same", "--b-encoding", "mac-roman").status == 0
 
 
 def test_control_characters_do_not_reach_the_terminal(run, files):

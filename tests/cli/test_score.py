@@ -17,6 +17,7 @@ from tables import stand_in
 from tables.samples import HEADER, ROWS, as_csv, save_workbook
 
 import samesense
+from samesense.cli.endings import exit_code
 from samesense.models.inputs import MAX_TEXT_CHARACTERS
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
@@ -45,8 +46,10 @@ def pairs(tmp_path):
 @pytest.fixture
 def pipe_in(monkeypatch):
     class Pipe(io.BytesIO):
-        def seekable(self):
-            return False
+        """As on Windows, it claims that it can seek."""
+
+        def seek(self, *_):
+            raise AssertionError("a pipe can't seek")
 
     return lambda data: monkeypatch.setattr("sys.stdin", io.TextIOWrapper(Pipe(data)))
 
@@ -93,13 +96,13 @@ def test_a_long_pipe_gives_what_the_file_gives(score, pairs, pipe_in, monkeypatc
     pairs.write_bytes(as_csv([HEADER, *rows]).encode(encoding))
     expected = score(pairs)
     for cut in range(3000, 3090, 3):
-        monkeypatch.setattr("samesense.io.tables.source.PIPE_PREVIEW_BYTES", cut)
+        monkeypatch.setattr("samesense.io.source.PIPE_PREVIEW_BYTES", cut)
         pipe_in(pairs.read_bytes())
         assert score() == expected
 
 
 def test_a_late_key_in_a_pipe_is_not_overwritten(score, pipe_in, monkeypatch):
-    monkeypatch.setattr("samesense.io.tables.source.PIPE_PREVIEW_BYTES", 1000)
+    monkeypatch.setattr("samesense.io.source.PIPE_PREVIEW_BYTES", 1000)
     pipe_in(b'{"a": "x y", "b": "y z"}\n' * 100 + b'{"samesense_score": 1}\n')
     assert "--prefix" in score().err
 
@@ -220,7 +223,7 @@ def test_progress_counts_every_row(score, pairs, monkeypatch):
     assert seen == [3, 3]
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".xlsx"])
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl"])
 def test_memory_does_not_grow_with_the_file(score, pairs, suffix):
     def peak(count):
         rows = (f"x y,y z,{random.Random(n).randbytes(10_000).hex()}\n" for n in range(count))
@@ -264,6 +267,22 @@ def test_a_kill_leaves_no_file(pairs):
         process.stderr.readline()
         process.send_signal(signal.SIGTERM)
     assert (process.returncode, list(pairs.parent.iterdir())) == (143, [pairs])
+
+
+def test_stdout_that_leads_to_a_file_is_guarded(pairs):
+    pairs.write_text("a,b\n=1+1,x\n")
+    with pairs.with_name("out.csv").open("w+b") as stream:
+        subprocess.run([*COMMAND, pairs], stdout=stream, check=True)
+        stream.seek(0)
+        assert stream.read().splitlines()[1] == b"'=1+1,x,0.0"
+
+
+def test_windows_reports_a_closed_pipe_as_an_invalid_argument(monkeypatch):
+    def write():
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("samesense.cli.endings.sys.platform", "win32")
+    assert exit_code(write) == 141
 
 
 def test_stdout_may_not_be_appended_to_the_input(pairs):

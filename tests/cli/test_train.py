@@ -4,7 +4,7 @@ import pytest
 from labelled_pairs import labelled, write_labelled
 
 import samesense
-from samesense.io.tables.gold import gold_value
+from samesense.evaluation.gold import gold_value
 
 
 @pytest.fixture

@@ -169,13 +169,13 @@ def test_a_later_or_wrong_file_is_refused(file, changes, message):
 
 def test_any_damage_gives_our_own_error_or_the_same_index(file):
     whole, rng = file.read_bytes(), np.random.default_rng(0)
-    for place in rng.integers(len(whole), size=40):
+    for place in [0, 10, 45, *rng.integers(len(whole), size=37)]:
         flipped = whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :]
         for content in (whole[:place], flipped):
             file.write_bytes(content)
             try:
                 assert Index.load(file).lookup(FAQ[7]).id == 7
-            except (ModelError, InputError) as error:
+            except ModelError as error:
                 assert file.name in str(error)
 
 

@@ -7,15 +7,16 @@ import zipfile
 from contextlib import suppress
 
 from samesense.errors import InputError
+from samesense.evaluation.gold import gold_column
 from samesense.io.tables.cells import spelled
-from samesense.io.tables.gold import gold_column
-from samesense.io.tables.output import AddedColumn
+from samesense.io.tables.columns import text_column, text_columns
 from samesense.io.tables.reading import open_table
-from samesense.io.tables.table import TableOptions
-from samesense.io.tables.text_columns import text_column, text_columns
+from samesense.io.tables.table import AddedColumn, TableOptions
 from samesense.io.tables.writing import Output
 
 LINK = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 
 
 def workbook(rows, formats=(), texts=(), settings="", after="", title="S"):
@@ -24,19 +25,27 @@ def workbook(rows, formats=(), texts=(), settings="", after="", title="S"):
         f"<numFmt numFmtId='{n}' formatCode='{f}'/>" for n, f in enumerate(formats, 200)
     )
     styles = "".join(f'<xf numFmtId="{200 + n}"/>' for n in range(len(formats)))
+    own = {"workbook": "sheet.main", "styles": "styles", "sharedStrings": "sharedStrings"}
+    types = "".join(
+        f'<Override PartName="/xl/{name}.xml" ContentType="{TYPE}.{kind}+xml"/>'
+        for name, kind in own.items()
+    )
     parts = {
-        "workbook.xml": f'<workbook xmlns:r="{LINK}">{settings}<sheets>'
-        f'<sheet name="{title}" r:id="1"/></sheets></workbook>',
-        "_rels/workbook.xml.rels": "<Relationships>"
+        "[Content_Types].xml": f"<Types>{types}</Types>",
+        "xl/workbook.xml": f'<workbook {MAIN} xmlns:r="{LINK}">{settings}<sheets>'
+        f'<sheet name="{title}" sheetId="1" r:id="1"/></sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": "<Relationships>"
         f'<Relationship Id="1" Type="{LINK}/worksheet" Target="s.xml"/></Relationships>',
-        "styles.xml": f"<s><numFmts>{codes}</numFmts><cellXfs><xf/>{styles}</cellXfs></s>",
-        "sharedStrings.xml": f"<sst>{''.join(f'<si>{text}</si>' for text in texts)}</sst>",
-        "s.xml": f"<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>",
+        "xl/styles.xml": f"<s><numFmts>{codes}</numFmts><fonts><font/></fonts>"
+        "<fills><fill><patternFill/></fill></fills><borders><border/></borders>"
+        f"<cellXfs><xf/>{styles}</cellXfs></s>",
+        "xl/sharedStrings.xml": f"<sst {MAIN}>{''.join(f'<si>{t}</si>' for t in texts)}</sst>",
+        "xl/s.xml": f"<worksheet {MAIN}><sheetData>{rows}</sheetData>{after}</worksheet>",
     }
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in parts.items():
-            archive.writestr(f"xl/{name}", text)
+            archive.writestr(name, text)
     return content.getvalue()
 
 

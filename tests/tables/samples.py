@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import openpyxl
 
-from samesense.io.tables.output import AddedColumn
 from samesense.io.tables.reading import open_table
-from samesense.io.tables.table import Table, TableOptions
+from samesense.io.tables.table import AddedColumn, Table, TableOptions
 from samesense.io.tables.writing import open_output
 
 HEADER = ["id", "text_a", "text_b"]
@@ -54,7 +53,7 @@ def read(path, content=None, **options):
 
 def convert(source, suffix, name="new"):
     target = source.with_name(f"{source.stem}-out{suffix}")
-    with open_output(str(target), [str(source)]) as output, open_table(source) as table:
+    with open_output(str(target), [str(source)], False) as output, open_table(source) as table:
         output.write(table, [AddedColumn(name, float)], ((row, [1.5]) for row in table.rows()))
     return target
 

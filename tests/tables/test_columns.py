@@ -1,12 +1,11 @@
 import pytest
-from tables.samples import HEADER, ROWS, as_csv, read
+from tables.samples import HEADER, ROWS, as_csv, convert, read
 
 from samesense.errors import InputError
+from samesense.evaluation.gold import gold_column
 from samesense.io.tables.cells import cell_number
-from samesense.io.tables.columns import named_column
-from samesense.io.tables.gold import gold_column
+from samesense.io.tables.columns import named_column, text_column, text_columns
 from samesense.io.tables.reading import open_table
-from samesense.io.tables.text_columns import text_columns
 
 A = ["The shop opens at nine.", "My order never came.", "A dog runs in the park."]
 B = ["The store opens at 9.", "I did not get my parcel.", "Two cats are sleeping."]
@@ -72,7 +71,8 @@ def test_a_doubtful_first_row_is_reported_and_can_be_settled(file, notes):
 def test_title_rows(file, notes, title):
     result = read(file, title + as_csv([HEADER, *ROWS]))
     assert (result.table.columns, result.cells) == (HEADER, ROWS)
-    assert "left out" in notes.text
+    assert "below a title" in notes.text
+    assert convert(file, ".csv").read_text().startswith(title + "id,text_a,text_b,new\n")
 
 
 @pytest.mark.parametrize(
@@ -211,3 +211,54 @@ def test_a_column_of_lists_or_objects_is_not_scored_as_its_json(file, cell):
     file.write_text(f'{{"expected": {cell}, "actual": "It is late now."}}\n')
     with open_table(file) as table, pytest.raises(InputError, match=r"line 1: 'expected'.*lists"):
         text_columns(table, "expected", "actual")
+
+
+@pytest.mark.parametrize("empty", [",", ""])
+@pytest.mark.parametrize("above", [1, 3])
+@pytest.mark.parametrize("row", ["Password reset,question", "Invoice,billing"])
+def test_rows_with_empty_cells_are_not_taken_for_a_title(file, empty, above, row):
+    first = ["Printer is broken again", "Cannot log in to the portal", "Refund has not arrived"]
+    lines = [*(text + empty for text in first[:above]), row, "The app crashes when I open it,bug"]
+    file.write_text("\n".join(lines))
+    try:
+        assert len(read(file).cells) == len(lines)
+    except InputError as error:
+        assert f"--header-row {above + 1}" in str(error) and "--no-header" in str(error)
+    assert len(read(file, header=False).cells) == len(lines)
+    titled = read(file, header_row=above + 1).table
+    assert (len(titled.titles), titled.columns, titled.row_count) == (above, row.split(","), 1)
+
+
+def test_a_title_goes_wherever_it_has_a_place(file, notes):
+    file.write_bytes(("March\n\n" + as_csv([HEADER, *ROWS])).encode())
+    assert read(convert(file, ".xlsx")).table.titles[0].cells == ["March"]
+    assert len(read(convert(file, ".jsonl")).cells) == 3
+    assert "no place for the title" in notes.text and "March" in notes.text
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["4 Mar 2024", "Monday, 4 September 2024", "Mar 4, 2024 9:30 AM", "EUR 1 200", "3 to 5 kg"],
+)
+@pytest.mark.parametrize("subjects", [A, SHORT])
+def test_dates_and_amounts_are_not_texts(table, value, subjects):
+    with table("id,subject,amount,when", IDS, subjects, GOLD, [value] * 3) as opened:
+        assert text_column(opened, None, "--column") == 1
+
+
+@pytest.mark.parametrize("name", ["subject", "Ticket subject", "Betreff", "complaint_text"])
+def test_the_header_of_one_column(file, name):
+    assert read(file, content(name, A)).table.columns == [name]
+    assert len(read(file, content("", A)).cells) == 3
+
+
+def test_a_list_in_a_text_file_may_have_a_header(tmp_path):
+    result = read(tmp_path / "list.txt", "\n".join(["subject", *A]), lines=None)
+    assert (result.table.columns, len(result.cells)) == (["subject"], 3)
+
+
+def test_a_name_that_is_another_columns_number_is_reported(table, notes):
+    with table("0,1,2", A, B, C) as opened:
+        opened.columns[:] = "012"
+        assert named_column(opened, "1") == 1
+    assert "1 is taken for the name '1' (column 2)" in notes.text

@@ -1,6 +1,5 @@
 import csv
 import gzip
-import io
 
 import pytest
 from hypothesis import given
@@ -8,11 +7,11 @@ from hypothesis import strategies as st
 from tables.samples import HEADER, ROWS, as_csv, read
 
 from samesense.errors import InputError
-from samesense.io.tables.gold import gold_column
+from samesense.evaluation.gold import gold_column
+from samesense.io.source import MAX_ROW_CHARACTERS
+from samesense.io.tables.columns import text_columns
 from samesense.io.tables.reading import open_table
-from samesense.io.tables.splitting import Splitter
-from samesense.io.tables.table import MAX_COLUMNS, MAX_ROW_CHARACTERS, Dialect
-from samesense.io.tables.text_columns import text_columns
+from samesense.io.tables.table import MAX_COLUMNS
 
 TEXT = as_csv([HEADER, *ROWS])
 
@@ -28,20 +27,26 @@ def test_dialects(file, delimiter, newline, quoting, header):
     assert result.table.columns == (HEADER if header else ["", "", ""])
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-def test_encodings(file, encoding):
-    result = read(file, TEXT.encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_names_the_encoding(file, encoding):
+    result = read(file, f"\ufeff{TEXT}".encode(encoding), encoding="cp1252")
     assert (result.table.columns, result.cells) == (HEADER, ROWS)
 
 
-def test_a_bad_byte_far_in_is_named_and_spoils_nothing_else(file, notes):
-    result = read(file, b"a,b\n" + "café,thé\n".encode() * 20_000 + b"caf\xe9,it\x92s\n")
-    assert result.cells[0] == ["café", "thé"]
-    assert result.cells[-1] == ["café", "it’s"]
-    assert "line 20002" in notes.text
-    assert "--encoding" in notes.text
+@pytest.mark.parametrize(
+    ("encoding", "text", "line"),
+    [
+        ("cp1250", "český řidič", 20_002),
+        ("mac-roman", "café", 20_002),
+        ("cp1252", "it’s", 20_002),
+        ("utf-16-le", "café", 1),
+    ],
+)
+def test_no_encoding_is_guessed(file, encoding, text, line):
+    content = ("a,b\n" + "x,y\n" * 20_000 + f"{text},z\n").encode(encoding)
+    with pytest.raises(InputError, match=f"line {line} .*--encoding cp1252"):
+        read(file, content)
+    assert read(file, encoding=encoding).cells[-1] == [text, "z"]
 
 
 def test_another_encoding_is_taken_when_named(file):
@@ -57,8 +62,8 @@ def test_another_encoding_is_taken_when_named(file):
         (b"", {}, "is empty"),
         (b"\xef\xbb\xbf\r\n\r\n", {}, "is empty"),
         (gzip.compress(b"a,b\n"), {}, "compressed"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), {}, r"\.xls workbook"),
-        (bytes(range(256)) * 4, {}, "isn't CSV"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), {}, "has a password"),
+        (bytes(range(256)) * 4, {}, "isn't utf-8 text"),
         (TEXT.encode("utf-16")[:-1], {}, "utf-16"),
         (b"a,b\ncaf\xe9,x\n", {"encoding": "utf-8"}, "line 2"),
         (b"a,b\n", {"encoding": "base64"}, "known encoding"),
@@ -155,12 +160,13 @@ def test_a_row_of_several_lines_and_too_few_cells_is_reported(file, notes):
 
 
 @given(
-    st.lists(st.lists(st.text('ab",;\t\r\n '), min_size=2, max_size=4), max_size=5),
+    st.lists(st.lists(st.text('ab",;\t\r\n '), min_size=2, max_size=2), max_size=5),
     st.sampled_from(",;"),
 )
-def test_splitting_undoes_the_csv_module(rows, delimiter):
-    lines = io.StringIO(as_csv(rows, delimiter=delimiter), newline="")
-    assert [row.cells for row in Splitter("t", lines, Dialect(delimiter))] == rows
+def test_reading_undoes_the_csv_module(tmp_path_factory, rows, delimiter):
+    path, rows = tmp_path_factory.getbasetemp() / "any.csv", [["a", "b"], *rows]
+    result = read(path, as_csv(rows, delimiter=delimiter), delimiter=delimiter, header=False)
+    assert [[cell for cell in cells if cell is not None] for cells in result.cells] == rows
 
 
 def test_every_sts_file_is_read_literally(public_data):
@@ -228,7 +234,7 @@ def test_long_lines_after_an_open_quote_are_still_lines(tmp_path):
         ("<html><table>\n<tr><td>It rains, he says.</td></tr>\n", "is HTML"),
         ('\ufeff<?xml version="1.0"?>\n<Workbook>\n', "is HTML, XML"),
         ("{\\rtf1\\ansi\na,b\n}", "Rich Text"),
-        ('["It rains, he says.", "It pours."]\n', "JSON array"),
+        ('["It rains, he says.", "It pours."]\n', "isn't an object"),
         ("{'a': 'It rains, he says.', 'b': 'It pours.'}\n", "isn't valid JSON"),
     ],
 )

@@ -8,10 +8,9 @@ from samesense.cli.options import chosen_model, verdict_options
 from samesense.cli.table_options import chosen_output
 from samesense.cli.terminal import note
 from samesense.io.tables.cells import Cell, spelled
-from samesense.io.tables.columns import named_column
-from samesense.io.tables.output import AddedColumn
+from samesense.io.tables.columns import named_column, text_column
 from samesense.io.tables.reading import open_table
-from samesense.io.tables.text_columns import text_column
+from samesense.io.tables.table import AddedColumn
 from samesense.jobs.dedupe import KEEP_CHOICES, Membership, dedupe_records
 from samesense.jobs.inputs import checked_min_score, record_of
 

@@ -12,8 +12,8 @@ from samesense.cli.options import (
 )
 from samesense.cli.terminal import difference_marks, note, print_json, printable
 from samesense.errors import InputError
-from samesense.io.tables.destination import replacing_file
-from samesense.io.tables.reading import open_text
+from samesense.io.destination import replacing_file
+from samesense.io.source import open_text
 from samesense.jobs.diff import MAX_DOCUMENT_CHARACTERS, check_document, compare_documents
 from samesense.jobs.diff.result import diff_lines
 
@@ -28,7 +28,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--html", metavar="OUT", help="write a side-by-side page")
     add_json_option(parser)
-    parser.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift-jis")
+    parser.add_argument("--encoding", metavar="NAME", help="such as cp1252; UTF-8 if left out")
+    for side in "ab":
+        parser.add_argument(f"--{side}-encoding", metavar="NAME", help=f"for {side.upper()} alone")
     add_verdict_options(parser)
     add_model_option(parser)
 
@@ -41,7 +43,8 @@ def run(arguments: Namespace) -> int:
         raise InputError("The page can't go to stdout, which has the summary. Give --html a name.")
     wants_page = arguments.html is not None
     with replacing_file(arguments.html, paths) if wants_page else nullcontext() as page:
-        a, b = (_read(path, arguments.encoding) for path in paths)
+        a = _read(arguments.a, arguments.a_encoding or arguments.encoding)
+        b = _read(arguments.b, arguments.b_encoding or arguments.encoding)
         found = compare_documents(chosen_model(arguments), a, b, options)
         if page:
             from samesense.cli.diff_page import side_by_side

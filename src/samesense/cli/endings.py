@@ -1,5 +1,6 @@
 """How a command ends: signals, errors and unwritable streams, as messages and exit codes."""
 
+import errno
 import os
 import signal
 import sys
@@ -39,6 +40,9 @@ def exit_code(command: Callable[[], int]) -> int:
     except SamesenseError as error:
         return _ending(_FAILED, f"error: {error}")
     except OSError as error:
+        # Windows reports a write to a closed pipe as an invalid argument.
+        if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+            return _PIPE_CLOSED
         return _ending(_FAILED, f"error: {_described(error)}")
     except MemoryError:
         return _ending(_FAILED, "error: Out of memory. Split the input, or allow more memory.")

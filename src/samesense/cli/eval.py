@@ -14,7 +14,7 @@ from samesense.evaluation.report import System, check_measurable, is_on_sts_scal
 from samesense.evaluation.sts import YEARS, LabelledSet, sts_year
 from samesense.evaluation.user_files import read_labelled_file, read_predictions
 from samesense.extras import require_extra
-from samesense.io.tables.destination import check_destination, real_path
+from samesense.io.destination import check_destination, real_path
 from samesense.io.tables.table import TableOptions
 from samesense.model import Model
 from samesense.models.trained_pairs import was_trained_on

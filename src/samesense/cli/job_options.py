@@ -11,7 +11,7 @@ from samesense.io.tables.table import Table, TableOptions
 from samesense.jobs.inputs import doubt_about, record_of
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, checked_text
 
-FORMATS = "CSV, TSV, JSON Lines, xlsx, Parquet or plain lines"
+FORMATS = "CSV, TSV, JSON, a workbook, Parquet or plain lines"
 
 
 def add_job_options(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def add_job_options(parser: ArgumentParser) -> None:
 
 
 def reading_options(arguments: Namespace, *columns: str | None) -> TableOptions:
-    return replace(table_options(arguments, *columns), lines=arguments.lines)
+    return replace(table_options(arguments, *columns), lines=arguments.lines, pairs=False)
 
 
 def row_texts(table: Table, columns: Sequence[int]) -> Iterator[list[str]]:

@@ -4,12 +4,12 @@ import io
 import logging
 import sys
 import warnings
-from argparse import ArgumentParser
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from samesense import progress
 from samesense.cli.endings import exit_code
@@ -45,7 +45,27 @@ def _run(words: list[str]) -> int:
         return status
 
 
+class _Once(Action):
+    """Stores a flag's value. argparse's own action would let a second one silently replace it."""
+
+    _given: Any = None
+
+    def __call__(
+        self, parser: object, namespace: Namespace, values: Any, flag: object = None
+    ) -> None:
+        if self._given not in (None, values):
+            raise ArgumentError(
+                self, f"it takes one value, and got both {self._given} and {values}"
+            )
+        self._given = values
+        setattr(namespace, self.dest, values)
+
+
 class _Parser(ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         # It may quote a file's name.
         super().error(printable(message))

@@ -2,27 +2,30 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 
 from samesense.cli.job_options import FORMATS, add_job_options, from_one, reading_options, row_texts
 from samesense.cli.options import chosen_model, positive_integer, verdict_options
 from samesense.cli.table_options import chosen_output
 from samesense.cli.terminal import note
 from samesense.errors import InputError
-from samesense.io.tables.destination import real_path
-from samesense.io.tables.joining import carried_cells, carried_columns
-from samesense.io.tables.output import AddedColumn, Extended
+from samesense.io.destination import real_path
+from samesense.io.tables.columns import text_column
 from samesense.io.tables.reading import open_table
-from samesense.io.tables.table import Table
-from samesense.io.tables.text_columns import text_column
+from samesense.io.tables.table import AddedColumn, Extended, Table
 from samesense.io.tables.writing import Output
 from samesense.jobs.inputs import checked_min_score
 from samesense.jobs.match import Match, check_top_allowed, match_texts
 
 _SIDES = ("left", "right")
+_SIDE_FLAGS: dict[str, Callable[[str], object]] = {
+    "sheet": str,
+    "encoding": str,
+    "header-row": positive_integer,
+}
 _ADDED = {"row": int, "text": str, "rank": int, "score": float, "margin": float}
 _ADDED |= {"verdict": str, "status": str}
 
@@ -39,10 +42,9 @@ def add_arguments(parser: ArgumentParser) -> None:
             metavar="COLUMN",
             help=f"the {side} texts' column: a name, or a number from 1",
         )
-    for side in _SIDES:
-        parser.add_argument(
-            f"--{side}-sheet", metavar="NAME", help=f"--sheet, for the {side} workbook alone"
-        )
+    for (flag, kind), side in product(_SIDE_FLAGS.items(), _SIDES):
+        meaning = f"--{flag}, for the {side} file alone"
+        parser.add_argument(f"--{side}-{flag}", type=kind, metavar=flag.upper(), help=meaning)
     parser.add_argument(
         "--top",
         type=positive_integer,
@@ -70,7 +72,7 @@ def run(arguments: Namespace) -> int:
         left, right = (_opened(arguments, side, stack) for side in _SIDES)
         added = [AddedColumn(arguments.prefix + name, kind) for name, kind in fields.items()]
         prefixes = ["right_", f"{arguments.prefix}right_"]
-        added += carried_columns(right, left, prefixes, output.suffix)
+        added += output.carried(right, left, prefixes)
         output.check(replace(left, row_count=(left.row_count or 0) * arguments.top), added)
         left_column = text_column(left, arguments.left_column, "--left-column")
         right_column = text_column(right, arguments.right_column, "--right-column")
@@ -80,7 +82,7 @@ def run(arguments: Namespace) -> int:
             [text for (text,) in row_texts(right, [right_column])],
             *(chosen_model(arguments), options, arguments.top, arguments.one_to_one),
         )
-        output.write(left, added, _joined(left, right, matches, list(fields), output.suffix))
+        output.write(left, added, _joined(left, right, matches, list(fields)))
         if leftovers:
             taken = {each.row for each in matches if each.status == "match"}
             rows = (row for place, row in enumerate(right.scan()) if place not in taken)
@@ -107,14 +109,22 @@ def _outputs(arguments: Namespace, stack: ExitStack) -> tuple[Output, Output | N
 def _opened(arguments: Namespace, side: str, stack: ExitStack) -> Table:
     given = vars(arguments)
     reading = reading_options(arguments, given[f"{side}_column"])
-    reading = replace(reading, sheet=given[f"{side}_sheet"] or reading.sheet)
-    return stack.enter_context(open_table(given[side], reading))
+    names = (flag.replace("-", "_") for flag in _SIDE_FLAGS)
+    reading = replace(reading, **{name: given[f"{side}_{name}"] or given[name] for name in names})
+    try:
+        return stack.enter_context(open_table(given[side], reading))
+    except InputError as error:
+        own = [f"--{side}-{flag}" for flag in _SIDE_FLAGS if f"--{flag}" in str(error)]
+        raise (
+            InputError(f"{error} For this file alone, it is {own[0]}.") if own else error
+        ) from None
 
 
 def _joined(
-    left: Table, right: Table, matches: Sequence[Match], fields: Sequence[str], suffix: str
+    left: Table, right: Table, matches: Sequence[Match], fields: Sequence[str]
 ) -> Iterator[Extended]:
-    cells = carried_cells(right, {each.row for each in matches if each.row is not None}, suffix)
+    wanted = {each.row for each in matches}
+    cells = {place: row.cells for place, row in enumerate(right.scan()) if place in wanted}
     for row, (_, own) in zip(left.scan(), groupby(matches, lambda each: each.left), strict=True):
         for each in own:
             new = [from_one(each.row) if name == "row" else getattr(each, name) for name in fields]

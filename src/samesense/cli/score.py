@@ -25,7 +25,7 @@ from samesense.cli.table_options import (
 from samesense.cli.terminal import note
 from samesense.errors import InputError
 from samesense.extras import require_extra
-from samesense.io.tables.destination import is_device
+from samesense.io.destination import is_device
 from samesense.io.tables.reading import open_table
 from samesense.jobs.scoring.checkpoints import Checkpoints, work_folder
 from samesense.jobs.scoring.engine import Engine
@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         default="-",
         metavar="FILE",
-        help="CSV, TSV, JSON Lines, xlsx, Parquet or a folder of them; stdin if - or left out",
+        help="CSV, TSV, JSON, a workbook, Parquet or a folder of them; stdin if - or left out",
     )
     add_pair_columns(parser)
     parser.add_argument("--explain", action="store_true", help="also add a verdict and its reason")

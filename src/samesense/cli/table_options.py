@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import stat
 import sys
 from argparse import (
     ArgumentParser,
@@ -16,9 +17,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import BinaryIO, cast
 
+from samesense.cli.options import positive_integer
 from samesense.cli.terminal import printable
 from samesense.errors import InputError
-from samesense.io.tables.destination import is_same_file
+from samesense.io.destination import is_same_file
 from samesense.io.tables.table import DEFAULT_PREFIX, TableOptions
 from samesense.io.tables.writing import Output, open_output
 
@@ -38,12 +40,15 @@ def add_table_options(parser: ArgumentParser) -> _ArgumentGroup:
         "--header", action=BooleanOptionalAction, help="whether a row names the columns"
     )
     group.add_argument(
+        "--header-row", type=positive_integer, metavar="N", help="the header's row, below a title"
+    )
+    group.add_argument(
         "--delimiter", type=_delimiter, metavar="CHARACTER", help="what parts the cells, or `tab`"
     )
     group.add_argument(
         "--quoting", action=BooleanOptionalAction, help='whether " encloses cells, or is only text'
     )
-    group.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift-jis")
+    group.add_argument("--encoding", metavar="NAME", help="such as cp1252; UTF-8 if left out")
     group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet: a name or a number")
     return group
 
@@ -52,6 +57,7 @@ def table_options(arguments: Namespace, *columns: str | None) -> TableOptions:
     """`columns` are those that the user asked for, whose names help to find the header."""
     return TableOptions(
         header=arguments.header,
+        header_row=arguments.header_row,
         delimiter=arguments.delimiter,
         quoting=arguments.quoting,
         encoding=arguments.encoding,
@@ -66,7 +72,7 @@ def add_output_options(parser: ArgumentParser) -> None:
         "--output",
         default="-",
         metavar="OUT",
-        help="a .csv, .tsv, .jsonl, .xlsx or .parquet file to write; stdout if left out",
+        help="a .csv, .tsv, .jsonl, .json, .xlsx or .parquet file to write; stdout if left out",
     )
     parser.add_argument(
         "--prefix",
@@ -75,8 +81,9 @@ def add_output_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--guard-formulas",
-        action="store_true",
-        help="in CSV and TSV, put ' before a cell that a spreadsheet would run as a formula",
+        action=BooleanOptionalAction,
+        help="in CSV and TSV, put ' before a cell that a spreadsheet would run as a formula "
+        "(default: in a file, but not in a pipe)",
     )
 
 
@@ -90,11 +97,16 @@ def chosen_output(arguments: Namespace, inputs: Sequence[str]) -> Iterator[Outpu
         with open_output(arguments.output, inputs, arguments.guard_formulas) as output:
             yield replace(output, stream=_guarded(output.stream, output.stream.isatty()))
         return
+    is_file = False
     with suppress(io.UnsupportedOperation):
+        status = os.fstat(sys.stdout.fileno())
+        # No spreadsheet will open the nameless file in which a program collects our output.
+        is_file = stat.S_ISREG(status.st_mode) and status.st_nlink > 0
         # Appending to the file that is being read would never end.
-        if any(is_same_file(os.fstat(sys.stdout.fileno()), source) for source in inputs):
+        if any(is_same_file(status, source) for source in inputs):
             raise InputError("stdout leads to the input file. Give -o and another name.")
-    yield Output(_guarded(sys.stdout.buffer, sys.stdout.isatty()), "", arguments.guard_formulas)
+    stream = _guarded(sys.stdout.buffer, sys.stdout.isatty())
+    yield Output(stream, "", is_file, arguments.guard_formulas)
 
 
 def _guarded(stream: BinaryIO, is_terminal: bool) -> BinaryIO:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samesense.errors import InputError, InputTypeError, SamesenseWarning
+from samesense.evaluation.gold import gold_value, marks_no_gold
 from samesense.evaluation.metrics import Floats
-from samesense.io.tables.gold import gold_value, marks_no_gold
 from samesense.models.inputs import Pair, checked_pairs
 from samesense.models.protocols import TOP_SCORE
 from samesense.progress import log

@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from samesense.errors import InputError
+from samesense.evaluation.gold import gold_column, gold_percentage, gold_value, marks_no_gold
 from samesense.evaluation.metrics import Floats
 from samesense.evaluation.sts import LabelledSet
+from samesense.io.source import open_text
 from samesense.io.tables.cells import cell_number, cell_text
-from samesense.io.tables.gold import gold_column, gold_percentage, gold_value, marks_no_gold
-from samesense.io.tables.reading import open_table, open_text
+from samesense.io.tables.columns import text_columns
+from samesense.io.tables.reading import open_table
 from samesense.io.tables.table import Row, Table, TableOptions
-from samesense.io.tables.text_columns import text_columns
 from samesense.models.inputs import checked_text, pair_warning
 from samesense.models.protocols import TOP_SCORE
 from samesense.progress import log

@@ -65,7 +65,7 @@ class SavedIndex:
     def read(cls, path: Path) -> "SavedIndex":
         try:
             if not _is_index(path):
-                raise InputError(f"{path} isn't a saved index.")
+                raise ModelError(f"{path} isn't a saved index, or its start is damaged.")
         except OSError as error:
             raise InputError(f"Couldn't read the index {path}: {error.strerror}.") from error
         try:

@@ -4,10 +4,7 @@ import json
 import math
 import re
 from base64 import b64encode
-from dataclasses import dataclass
-from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Self
 
 #: None, text, or whatever type the file's format gave the value.
 Cell = object
@@ -16,7 +13,8 @@ Cell = object
 NO_NUMBER_WORDS = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-"])
 
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?")
-_FAR_EXPONENT = re.compile(r"[eE][+-]?\d{4}")
+# Anything longer, or further from 1, is beyond a float and costly to convert.
+_FLOAT_SIZED = re.compile(r"[^eE]{1,40}(?:[eE][+-]?\d{1,3})?")
 
 
 class JsonNumber(str):
@@ -27,23 +25,13 @@ class NoValue(str):
     """A spreadsheet's error, or a formula never calculated: copied, but not a text to compare."""
 
 
-class PaddedNumber(str):
-    """An id such as 007, which a sheet holds as a number and shows through a format."""
+class Shown(str):
+    """A sheet's number as its format shows it, such as 007 or $12.50."""
 
-    number: int
-
-    def __new__(cls, shown: str, number: int) -> Self:
-        padded = super().__new__(cls, shown)
-        padded.number = number
-        return padded
-
-
-@dataclass(frozen=True)
-class Formatted:
-    """A workbook's cell with its number format, on its way to another workbook."""
-
-    value: Cell
+    number: float
     number_format: str
+    #: Whether it is an id, which stays text even in a format with types.
+    is_id = False
 
 
 def is_missing(cell: Cell) -> bool:
@@ -56,10 +44,8 @@ def is_empty(cell: Cell) -> bool:
 
 def cell_text(cell: Cell) -> str:
     """The text to compare: 42 is "42", and a missing value is ""."""
-    if isinstance(cell, NoValue):
-        return ""
     # Never a subclass, since a text may be sent to another process.
-    return str(spelled(cell))
+    return "" if isinstance(cell, NoValue) else str(spelled(cell))
 
 
 def cell_number(cell: Cell) -> float | None:
@@ -73,11 +59,12 @@ def cell_number(cell: Cell) -> float | None:
 
 def survives_as_float(number: str) -> bool:
     """Whether a float keeps every digit of a number spelled like this."""
-    return (
-        len(number) < 40
-        and not _FAR_EXPONENT.search(number)
-        and (Decimal(repr(float(number))) == Decimal(number))
-    )
+    return bool(_FLOAT_SIZED.fullmatch(number)) and Decimal(repr(float(number))) == Decimal(number)
+
+
+def typed(cell: Cell) -> Cell:
+    """The cell as a format with types holds it."""
+    return cell.number if isinstance(cell, Shown) and not cell.is_id else cell
 
 
 def spelled(cell: Cell) -> str:
@@ -88,10 +75,8 @@ def spelled(cell: Cell) -> str:
         return ""
     if isinstance(cell, bool | list | tuple | dict):
         return as_json(cell)
-    if isinstance(cell, datetime):
-        return cell.isoformat(" ")
-    if isinstance(cell, date | time):
-        return cell.isoformat()
+    if isinstance(cell, Decimal):
+        return f"{cell:f}"
     if isinstance(cell, bytes):
         # Some Parquet writers store text without saying that it is text.
         try:
@@ -107,10 +92,10 @@ def as_json(cell: Cell) -> str:
         return "null"
     if isinstance(cell, bool):
         return json.dumps(cell)
-    if isinstance(cell, JsonNumber | int | Decimal):
-        return str(cell)
-    if isinstance(cell, float) and math.isfinite(cell):
-        return repr(cell)
+    if isinstance(cell, JsonNumber | int | Decimal) or (
+        type(cell) is float and math.isfinite(cell)
+    ):
+        return spelled(cell)
     if isinstance(cell, list | tuple):
         return f"[{', '.join(map(as_json, cell))}]"
     if isinstance(cell, dict):

@@ -1,34 +1,71 @@
-"""Reading CSV, TSV and their kin."""
+"""Reading CSV, TSV and their kin, and plain files with one text on each line."""
 
+import csv
 import re
-from collections import Counter
-from collections.abc import Iterator, Set
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from samesense.errors import InputError
-from samesense.io.tables.grid import grid_table
-from samesense.io.tables.source import Source
-from samesense.io.tables.splitting import STRAY_QUOTE, Splitter
-from samesense.io.tables.table import Dialect, Row, Table, TableOptions, first_rows
+from samesense.io.source import MAX_ROW_CHARACTERS, Source
+from samesense.io.tables.header import grid_table, is_header_word
+from samesense.io.tables.table import (
+    DELIMITED_SUFFIXES,
+    Dialect,
+    Row,
+    Table,
+    TableOptions,
+    first_rows,
+)
 from samesense.progress import log
 
 # Of two that fit equally well, the earlier is the less likely to be part of a text.
 _DELIMITERS = "\t;|,"
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*\r?\n?', re.IGNORECASE)
 _STS_LINE = re.compile(r"([0-5](?:\.\d+)?|)\t[^\t]*\t[^\t]*")
-_SAMPLE_LINES = 300
+# A column's name: a few words, with no space before them and no sentence's end after.
+_NAME = re.compile(r"[^\W\d][\w#%()/.-]*(?: [\w#%()/.-]+){0,3}(?<!\.)|#|")
+_MAX_TITLE_LINES = 5
+_STRAY_QUOTE = "a quote isn't closed where its cell ends, so it was read as text."
+_MAY_BE_ROWS = "a quoted cell runs over lines that may be rows. If they are, give --no-quoting."
 
 
-def read_delimited(source: Source, options: TableOptions) -> Table:
-    dialect = _dialect(source, options)
-    usual = _usual_widths(source, dialect)
+def read_text(source: Source, options: TableOptions) -> Table:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    start = [str(row.cells[0]) for row in first_rows(Row(0, [line]) for line in source.lines())]
+    first = "".join(start[:1])
+    declared = _DECLARATION.fullmatch(first)
+    newline = "\r\n" if first.endswith("\r\n") else "\n"
+    base = Dialect(",", options.quoting is not False, False, newline, bool(declared))
+    if options.lines or (
+        options.lines is None and not declared and _is_list(source, start, options)
+    ):
+        return replace(_read_lines(source, start, options), dialect=Dialect(newline=newline))
+    delimiters = options.delimiter or (declared[1] if declared else _DELIMITERS)
+    dialects = (
+        replace(base, delimiter=each, padded=_is_padded(start, each)) for each in delimiters
+    )
+    dialect = max(dialects, key=partial(_fit, start))
+    plain = [row for row in _split(start, dialect) if row.original and not row.doubt]
+    widths = Counter(len(row.cells) for row in plain if "\n" not in row.original[0])
+    usual = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
     if options.quoting is None and dialect.delimiter == "\t":
         dialect = replace(dialect, quoting=_is_quoted(source, dialect, usual))
-    scan = partial(_rows, source, dialect, usual)
-    stream = partial(scan, to_the_end=True) if source.rest else None
-    table = grid_table(source.name, "delimited", scan, options, stream)
-    table.dialect = replace(dialect, needs_bom=not source.is_plain_utf8)
+
+    def scan() -> Iterator[Row]:
+        for row in _split(source.lines(), dialect, usual):
+            if row.doubt == _STRAY_QUOTE and 1 < usual != len(row.cells):
+                if source.is_preview:
+                    return
+                raise InputError(
+                    f"{source.name}, line {row.line}: a quote isn't closed where its cell ends, so "
+                    "the cells can't be told apart. Put the cell in quotes, and double those "
+                    "inside it. If the file has no quoting, give --no-quoting."
+                )
+            yield row
+
+    table = replace(grid_table(source, "delimited", scan, options), dialect=dialect)
     if dialect.padded and dialect.delimiter == "," and not (table.has_header or options.delimiter):
         log.warning(
             f"warning: {source.name} has no header, and a space after every comma. The commas are "
@@ -37,38 +74,47 @@ def read_delimited(source: Source, options: TableOptions) -> Table:
     return table
 
 
-def _rows(
-    source: Source, dialect: Dialect, usual: Set[int], to_the_end: bool = False
-) -> Iterator[Row]:
-    cut_short = source.rest is not None and not to_the_end
-    for row in Splitter(source.name, source.lines(to_the_end=to_the_end), dialect, usual):
-        if row.doubt == STRAY_QUOTE and usual and len(row.cells) not in usual:
-            if cut_short:
-                return
-            raise InputError(
-                f"{source.name}, line {row.line}: a quote isn't closed where its cell ends, so the "
-                "cells can't be told apart. Put the cell in quotes, and double those inside it. "
-                "If the file has no quoting, give --no-quoting."
-            )
-        yield row
+def _split(lines: Iterable[str], dialect: Dialect, usual: int = 0) -> Iterator[Row]:
+    """A row's `original` is its text and width. `usual` is the width of most rows, if known.
 
+    Left alone, `csv` lets a stray quote swallow the rows below it. Here they are handed back.
+    """
+    rest, delimiter = iter(lines), dialect.delimiter
+    taken: list[str] = []
+    returned: deque[str] = deque()
 
-def _dialect(source: Source, options: TableOptions) -> Dialect:
-    whole_lines = (Row(0, [line]) for line in source.lines())
-    lines = [str(row.cells[0]) for row in first_rows(whole_lines)[:_SAMPLE_LINES]]
-    first = lines[0] if lines else ""
-    declared = _DECLARATION.fullmatch(first.rstrip("\r\n"))
-    base = Dialect(
-        quoting=options.quoting is not False,
-        newline="\r\n" if first.endswith("\r\n") else "\n",
-        declared=declared is not None,
-    )
-    given = options.delimiter or (declared[1] if declared else None)
-    candidates = [
-        replace(base, delimiter=delimiter, padded=_is_padded(lines, delimiter))
-        for delimiter in given or _DELIMITERS
-    ]
-    return max(candidates, key=partial(_fit, source.name, lines))
+    def feed() -> str | None:
+        if (line := returned.popleft() if returned else next(rest, None)) is not None:
+            taken.append(line)
+        # `copy` ends a file with Ctrl-Z.
+        return "" if line == "\x1a" else line
+
+    spelling = partial(csv.reader, delimiter=delimiter, skipinitialspace=dialect.padded)
+    quoting = csv.QUOTE_MINIMAL if dialect.quoting else csv.QUOTE_NONE
+    number = 1
+    if dialect.declared:
+        number, _ = 2, next(rest, None)
+    while True:
+        taken.clear()
+        try:
+            cells = next(spelling(iter(feed, None), quoting=quoting, strict=True))
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = None
+        is_odd = cells is not None and len(cells) != usual > 0
+        # Two stray quotes may have paired up around what are rows, or cells, of their own.
+        hides_rows = (len(taken) > 1 or (is_odd and delimiter == "\t")) and all(
+            line.count(delimiter) + 1 == usual > 1 for line in taken if line.strip()
+        )
+        if cells is None or (hides_rows and (is_odd or delimiter == "\t")):
+            returned.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            yield Row(number, [*next(spelling(taken, quoting=csv.QUOTE_NONE))], None, _STRAY_QUOTE)
+        else:
+            doubt = _MAY_BE_ROWS if len(taken) > 1 and (hides_rows or is_odd) else None
+            yield Row(number, [*cells], ("".join(taken).rstrip("\r\n"), len(cells) or 1), doubt)
+        number += len(taken)
 
 
 def _is_padded(lines: list[str], delimiter: str) -> bool:
@@ -77,59 +123,62 @@ def _is_padded(lines: list[str], delimiter: str) -> bool:
     return delimiter not in "\t " and delimiter in unquoted and not tight
 
 
-def _fit(name: str, lines: list[str], dialect: Dialect) -> float:
+def _fit(lines: list[str], dialect: Dialect) -> float:
     """From 0 to 2: how well the dialect cuts the lines into rows of one width."""
-    if dialect.delimiter == "\t":
-        # A stray quote is no evidence against tabs.
-        bare = _evenness(name, lines, replace(dialect, quoting=False))
-        return max(bare, _evenness(name, lines, dialect))
-    evenness = _evenness(name, lines, dialect)
-    # A comma followed by a space is punctuation, unless most lines have as many.
-    return evenness * 0.6 * (evenness > 1.2) if dialect.padded else evenness
-
-
-def _evenness(name: str, lines: list[str], dialect: Dialect) -> float:
-    try:
-        rows = [row for row in Splitter(name, lines, dialect) if row.cells != [""]]
-    except InputError:
-        # Too many columns. Should nothing else fit, the real pass says so.
-        return 0.01
+    rows = [row for row in _split(lines, dialect) if row.cells]
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-    if not widths:
-        return 0
-    strays = sum(row.doubt == STRAY_QUOTE for row in rows)
-    return (widths.total() + max(widths.values()) - strays) / len(rows)
+    strays = sum(row.doubt == _STRAY_QUOTE for row in rows)
+    fit = (widths.total() + max(widths.values()) - strays) / len(rows) if widths else 0
+    if dialect.delimiter == "\t" and dialect.quoting:
+        # A stray quote is no evidence against tabs.
+        return max(fit, _fit(lines, replace(dialect, quoting=False)))
+    # A comma followed by a space is punctuation, unless most lines have as many.
+    return fit * 0.6 * (fit > 1.2) if dialect.padded else fit
 
 
-def _usual_widths(source: Source, dialect: Dialect) -> set[int]:
-    """The widths of the first rows whose splitting doesn't hang on a doubtful quote."""
-    rows = first_rows(Splitter(source.name, source.lines(), dialect))
-    sure = [row for row in rows if len(row.cells) > 1 and not row.doubt]
-    if dialect.delimiter == "\t":
-        sure = [row for row in sure if not any("\t" in str(cell) for cell in row.cells)]
-    else:
-        sure = [row for row in sure if not any("\n" in str(cell) for cell in row.cells)]
-    return {len(row.cells) for row in sure}
-
-
-def _is_quoted(source: Source, dialect: Dialect, usual: Set[int]) -> bool:
+def _is_quoted(source: Source, dialect: Dialect, usual: int) -> bool:
     """Whether a tab file follows CSV's rules, as Excel's do, or has quotes only as text."""
-    if _has_sts_layout(source):
+    # SemEval's `gold TAB a TAB b` has no quoting, even where a text looks quoted.
+    golds = (_STS_LINE.fullmatch(line) for line in source.lines() if line.strip())
+    kinds = {gold and gold[1].isdecimal() for gold in golds}
+    if False in kinds and None not in kinds:
         return False
-    splitter = Splitter(source.name, source.lines(), dialect, usual)
-    rows = sum(row.cells != [""] for row in splitter)
-    quotes = splitter.quotes
-    # Some programs quote every text, needed or not.
-    always = quotes["needless"] if quotes["needless"] + quotes["needed"] >= rows else 0
-    return quotes["needed"] + always > quotes["text"] or not quotes["text"]
+    needed = bare = 0
+    for row in _split(source.lines(), dialect, usual):
+        for cell in map(str, row.cells):
+            if re.search('["\t\r\n]', cell):
+                is_enclosed = row.original and '"' + cell.replace('"', '""') in row.original[0]
+                needed, bare = needed + bool(is_enclosed), bare + (not is_enclosed)
+    return needed > bare or not bare
 
 
-def _has_sts_layout(source: Source) -> bool:
-    """SemEval's `gold TAB a TAB b` has no quoting, even where a text looks quoted."""
-    not_ids = False
-    for line in source.lines():
-        match = _STS_LINE.fullmatch(line)
-        if not match and line.strip():
-            return False
-        not_ids = not_ids or bool(match and not match[1].isdecimal())
-    return not_ids
+def _is_list(source: Source, start: list[str], options: TableOptions) -> bool:
+    """Whether a text file shows no sign of being a table. Commas in prose are no such sign."""
+    is_told = options.wanted or options.header or options.header_row or options.delimiter
+    if is_told or options.quoting or source.name.lower().endswith(DELIMITED_SUFFIXES):
+        return False
+    lines = [line for line in start if line.strip()]
+    for delimiter in ",;|":
+        rows = list(csv.reader(lines, delimiter=delimiter))
+        for titles, header in enumerate(rows[: _MAX_TITLE_LINES + 1]):
+            alike = [len(row) == len(header) for row in rows[titles + 1 :]]
+            is_named = len(header) > 1 and all(map(_NAME.fullmatch, header))
+            if is_named and sum(alike) >= max(len(alike) / 2, 2 * bool(titles)):
+                return False
+    return sum("\t" in line.strip() for line in lines) <= len(lines) / 2
+
+
+def _read_lines(source: Source, start: list[str], options: TableOptions) -> Table:
+    def scan() -> Iterator[Row]:
+        return (Row(n, [line.rstrip("\r\n")]) for n, line in enumerate(source.lines(), 1))
+
+    if not options.lines:
+        log.info(
+            f"{source.name}: each line is read as one text. If it is a table, give --no-lines."
+        )
+    if not options.lines and options.header is None and start:
+        is_longer = all(len(line.split()) != 1 for line in start[1:])
+        options = replace(options, header=is_header_word(start[0]) and is_longer)
+    table = grid_table(source, "lines", scan, replace(options, header=bool(options.header)))
+    names = table.columns if table.has_header else ["text"]
+    return replace(table, columns=names, has_header=True, original=table.has_header)

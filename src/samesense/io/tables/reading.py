@@ -3,17 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from pathlib import Path
+from contextlib import contextmanager
 
 from samesense.errors import InputError
 from samesense.extras import require_extra
-from samesense.io.tables.delimited import read_delimited
-from samesense.io.tables.json_lines import looks_like_json, read_json_lines
-from samesense.io.tables.plain_lines import looks_like_lines, read_lines
-from samesense.io.tables.source import Source, open_source
-from samesense.io.tables.table import JSON_SUFFIXES, Table, TableOptions
-from samesense.progress import log
+from samesense.io.source import COMPRESSED, OLD_OFFICE, PARQUET, ZIP, Source, open_source
+from samesense.io.tables.delimited import read_text
+from samesense.io.tables.json_rows import looks_like_json, read_json
+from samesense.io.tables.table import Table, TableOptions
 
 # Many web applications export such files under the name .xls.
 _MARKUP = re.compile(r"\s*(?:<(?:\?xml|!doctype|html|table|meta)\b|\{\\rtf|mime-version:)", re.I)
@@ -23,58 +20,37 @@ _MARKUP = re.compile(r"\s*(?:<(?:\?xml|!doctype|html|table|meta)\b|\{\\rtf|mime-
 def open_table(
     path: str | os.PathLike[str], options: TableOptions | None = None, *, streaming: bool = False
 ) -> Iterator[Table]:
-    """Open a file, or stdin for "-". Memory doesn't grow with its length.
+    """Open the file at `path`, or stdin for "-", and check it to its end.
 
-    The whole file is checked before the first row is given. With `streaming`, a long pipe is
-    judged by its start instead, and `rows()` can be called only once.
+    With `streaming`, a long pipe is judged by its start instead.
     """
     options = options or TableOptions()
-    file = None if path == "-" else Path(path)
-    with (
-        open_source(file, options.encoding, streaming) as source,
-        _opened(source, file.suffix.lower() if file else "", options) as table,
-    ):
+    with open_source(path, options.encoding, streaming) as source:
+        table = _read(source, options)
+        table.row_count = None if source.pipe else table.row_count
+        table.needs_mark = table.format == "sheet" or not source.is_plain_utf8
         yield table
         table.report_other_warnings()
 
 
-@contextmanager
-def open_text(path: str | os.PathLike[str], encoding: str | None = None) -> Iterator[Source]:
-    """Open a text file that is no table, or stdin for "-"."""
-    remedy = "Save it as plain text"
-    with open_source(None if path == "-" else Path(path), encoding, streaming=False) as source:
-        if not source.is_text:
-            raise InputError(
-                f"{source.name} isn't a text file. {remedy}, or if it is one, give its --encoding."
-            )
-        if source.opening.startswith("{\\rtf"):
-            raise InputError(f"{source.name} is Rich Text, with its formatting codes. {remedy}.")
-        yield source
+def _read(source: Source, options: TableOptions) -> Table:
+    if source.start.startswith((ZIP, OLD_OFFICE)):
+        from samesense.io.tables.sheets import read_workbook
 
-
-def _opened(source: Source, suffix: str, options: TableOptions) -> AbstractContextManager[Table]:
-    if source.is_zip:
-        from samesense.io.tables.xlsx import open_xlsx
-
-        return open_xlsx(source, options)
-    if source.is_parquet:
+        return read_workbook(source, options)
+    if source.start.startswith(PARQUET):
         require_extra("parquet", "Reading Parquet")
         from samesense.io.tables.parquet import read_parquet
 
-        return nullcontext(read_parquet(source))
-    source.check_is_text()
-    if options.lines:
-        return nullcontext(read_lines(source))
-    if options.delimiter is None and _MARKUP.match(source.opening):
+        return read_parquet(source)
+    if source.start.startswith(COMPRESSED):
+        raise InputError(f"{source.name} is compressed. Unpack it, or pipe it in unpacked.")
+    is_told = options.lines or options.delimiter
+    if source.start.startswith(b"%PDF-") or (_MARKUP.match(source.opening) and not is_told):
         raise InputError(
-            f"{source.name} is HTML, XML or Rich Text, whatever its name says. Open it in a "
-            "spreadsheet and save it as .xlsx or .csv. If it is a table of text, give --delimiter."
+            f"{source.name} is HTML, XML, Rich Text or PDF, whatever its name says. Save its table "
+            "as .xlsx or .csv. If it is a table of text already, give --delimiter."
         )
-    if options.delimiter is None and looks_like_json(source, suffix in JSON_SUFFIXES):
-        return nullcontext(read_json_lines(source))
-    if options.lines is None and looks_like_lines(source, suffix, options):
-        log.info(
-            f"{source.name}: each line is read as one text. If it is a table, give --no-lines."
-        )
-        return nullcontext(read_lines(source))
-    return nullcontext(read_delimited(source, options))
+    if not is_told and looks_like_json(source):
+        return read_json(source)
+    return read_text(source, options)

@@ -1,25 +1,24 @@
-"""What every file format is read into."""
+"""What every file format is read into, and what is added to it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from samesense.errors import InputError
+from samesense.io.source import Source
 from samesense.io.tables.cells import Cell
 from samesense.progress import log
 
-Format = Literal["delimited", "lines", "jsonl", "xlsx", "parquet"]
+Format = Literal["delimited", "lines", "jsonl", "json", "sheet", "parquet"]
 
 DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
-JSON_SUFFIXES = (".jsonl", ".ndjson")
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 DEFAULT_PREFIX = "samesense_"
-MAX_ROW_CHARACTERS = 10_000_000
 MAX_COLUMNS = 16_384
 
-_SAMPLE_ROWS = 1_000
-_SAMPLE_CHARACTERS = 1_000_000
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 1_000, 1_000_000
 _WARNINGS_SHOWN = 5
 
 _Item = TypeVar("_Item")
@@ -30,6 +29,7 @@ class TableOptions:
     """What the user has said about a file. None leaves it to be worked out."""
 
     header: bool | None = None
+    header_row: int | None = None
     delimiter: str | None = None
     quoting: bool | None = None
     encoding: str | None = None
@@ -53,8 +53,6 @@ class Dialect:
     newline: str = "\n"
     #: Whether the file opens with Excel's `sep=;` line.
     declared: bool = False
-    #: Whether it isn't plain UTF-8. Excel, the usual cause, needs a mark to read our UTF-8.
-    needs_bom: bool = False
 
 
 class Row(NamedTuple):
@@ -67,29 +65,48 @@ class Row(NamedTuple):
     doubt: str | None = None
 
 
+class AddedColumn(NamedTuple):
+    name: str
+    #: float, int, bool or str, or a type of date or time. Any cell may also be None.
+    kind: type
+    hidden: bool = False
+
+
+#: A row, and one new cell for each added column.
+Extended = tuple[Row, Sequence[Cell]]
+
+
 @dataclass
 class Table:
-    name: str
+    source: Source
     format: Format
     #: Names as written, which may be empty or repeat. All are empty without a header.
     columns: list[str]
-    #: Starts a pass over the rows, without warnings.
+    #: Starts a pass over the rows, without warnings. Of an open pipe, it covers only the start.
     scan: Callable[[], Iterator[Row]]
-    #: None for a pipe that is still open. There `scan` covers only what has arrived.
+    #: None for an open pipe.
     row_count: int | None
     has_header: bool = True
+    #: The rows above the header.
+    titles: Sequence[Row] = ()
     dialect: Dialect = field(default_factory=Dialect)
-    #: The one full pass that an open pipe allows.
-    stream: Callable[[], Iterator[Row]] | None = None
-    #: A Parquet file's Arrow schema.
-    schema: Any = None
-    #: The title of a workbook's sheet.
-    sheet: str | None = None
+    #: Whether it seems to come from Excel, which needs a byte-order mark to read our UTF-8.
+    needs_mark: bool = False
+    #: What a writer of the same format needs: a Parquet file's schema, a workbook's `Sheet`,
+    #: or whether plain lines had a header of their own.
+    original: Any = None
+    hidden_columns: set[int] = field(default_factory=set)
+    has_hidden_rows: bool = False
     _warnings: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def name(self) -> str:
+        return self.source.name
+
     def rows(self) -> Iterator[Row]:
-        """Every row in order, each with one cell per column."""
-        for row in (self.stream or self.scan)():
+        """Every row in order, each with one cell per column. An open pipe allows one call."""
+        self.source.is_preview = False
+        for row in self.scan():
             if row.doubt:
                 self.warn(row, row.doubt)
             yield row
@@ -105,7 +122,19 @@ class Table:
         return f"{name[:60]!r} (column {column + 1})" if name else f"column {column + 1}"
 
     def where(self, row: Row) -> str:
-        return f"{self.name}, {'row' if self.format in ('xlsx', 'parquet') else 'line'} {row.line}"
+        unit = "line" if self.format in ("delimited", "lines", "jsonl") else "row"
+        return f"{self.name}, {unit} {row.line}"
+
+    def unique_names(self) -> list[str]:
+        """The names, for a format in which each column needs one of its own."""
+        taken, names = set(self.columns), dict[str, None]()
+        for number, name in enumerate(self.columns, 1):
+            if not name or name in names:
+                name = f"{name or 'column'}_{number}"
+                while name in taken:
+                    name += "_"
+            names[name] = None
+        return list(names)
 
     def warn(self, row: Row, message: str) -> None:
         """Name the first few rows that draw this message, and count the others."""

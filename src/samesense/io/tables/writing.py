@@ -1,24 +1,37 @@
 """Writing a table's rows back with more columns, in the format that the output's name asks for."""
 
-from collections import Counter
+import codecs
+import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import BinaryIO
 
 from samesense.atomic import naming_full_disk
 from samesense.errors import InputError
 from samesense.extras import require_extra
-from samesense.io.tables.destination import check_is_no_folder, is_device, replacing_file
+from samesense.io.destination import check_is_no_folder, is_device, replacing_file
+from samesense.io.tables.cells import Cell, as_json, spelled, typed
 from samesense.io.tables.header import name_key
-from samesense.io.tables.output import AddedColumn, Extended, Writer
-from samesense.io.tables.table import DELIMITED_SUFFIXES, JSON_SUFFIXES, Table
-from samesense.io.tables.text_output import write_delimited, write_json_lines, write_lines
+from samesense.io.tables.table import (
+    DELIMITED_SUFFIXES,
+    JSON_SUFFIXES,
+    AddedColumn,
+    Dialect,
+    Extended,
+    Row,
+    Table,
+)
+from samesense.progress import log
 
-TABLE_SUFFIXES = (*DELIMITED_SUFFIXES, *JSON_SUFFIXES, ".xlsx", ".parquet")
-_SUFFIXES = (*TABLE_SUFFIXES, ".txt")
+SUFFIXES = (*DELIMITED_SUFFIXES, *JSON_SUFFIXES, ".xlsx", ".parquet", ".txt")
+# Signs alone do nothing, and nor does a signed number, percentage or amount.
+_FORMULA = re.compile(
+    r'(?![-+\s]*$|\s*[-+][$€£¥₹]?[\d.,\s]+(?:[eE][-+]?\d+|[%$€£¥₹])?$)(?:[\t\r]|[\s"]*[-=+@＝＋－＠])'
+)
 
 
 @dataclass(frozen=True)
@@ -26,82 +39,169 @@ class Output:
     stream: BinaryIO
     #: "" or ".txt" stands for the input's own text format.
     suffix: str
-    #: Whether CSV and TSV cells that a spreadsheet would run get an apostrophe before them.
-    guard_formulas: bool = False
+    #: Whether it is a file, which a spreadsheet may open, rather than a pipe or a terminal.
+    is_file: bool = True
+    #: Whether to put ' before CSV and TSV cells that a spreadsheet would run. None is `is_file`.
+    guard_formulas: bool | None = None
     name: str = "the output"
 
     def check(self, table: Table, added: Sequence[AddedColumn]) -> None:
         """Refuse now what `write` would, for work that is all done before the first row."""
         check_names_are_free(table, added)
         if self.suffix == ".xlsx":
-            from samesense.io.tables.xlsx_output import check_fits
+            from samesense.io.tables.workbook import check_fits
 
             check_fits(table, len(added))
 
+    def carried(self, other: Table, table: Table, prefixes: Sequence[str]) -> list[AddedColumn]:
+        """Columns to add to `table` for the cells of `other`, under the first free prefix."""
+        self.check(other, [])
+        self._warn_of_hidden_cells(other)
+        table.needs_mark |= other.needs_mark
+        names, taken = other.unique_names(), set(map(name_key, table.columns))
+        free = [each for each in prefixes if taken.isdisjoint(name_key(each + n) for n in names)]
+        kinds: list[type] = [str] * len(names)
+        if self.suffix == ".parquet":
+            from samesense.io.tables.parquet import column_kinds
+
+            kinds = column_kinds(other)
+        prefix, hidden = (free or prefixes[-1:])[0], other.hidden_columns
+        return [AddedColumn(prefix + name, kinds[n], n in hidden) for n, name in enumerate(names)]
+
     def write(self, table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]) -> None:
-        """Names are checked before the first row is asked for."""
-        check_names_are_free(table, added)
-        write = self._writer(table, added)
+        """Write the `rows` of `table`, in its order. Any may be left out or repeated."""
+        self.check(table, added)
+        self._warn_of_hidden_cells(table)
+        is_own = self.suffix in ("", ".txt")
+        suffix = f".{table.format}" if is_own and "json" in table.format else self.suffix
+        title = [spelled(cell) for row in table.titles for cell in row.cells if cell]
+        if title and suffix in (*JSON_SUFFIXES, ".parquet"):
+            log.warning(f"warning: {suffix} has no place for the title of {table.name}: {title}")
         with naming_full_disk(self.name):
-            write(self.stream, table, added, _rechecking_names(table, added, rows))
+            if suffix == ".xlsx":
+                from samesense.io.tables.workbook import write_workbook
+
+                write_workbook(self.stream, table, added, rows)
+            elif suffix == ".parquet":
+                from samesense.io.tables.parquet import write_parquet
+
+                write_parquet(self.stream, table, added, rows)
+            elif suffix in JSON_SUFFIXES:
+                self._write_json(table, added, rows, suffix == ".json")
+            elif table.format == "lines" and is_own and not added:
+                self._put(f"{table.columns[0]}{table.dialect.newline}" * table.original)
+                for row, _ in rows:
+                    self._put(spelled(row.cells[0]) + table.dialect.newline)
+            else:
+                self._write_delimited(table, added, rows)
             # A full disk then shows before a command's other output replaces its file.
             self.stream.flush()
 
-    def _writer(self, table: Table, added: Sequence[AddedColumn]) -> Writer:
-        if self.suffix == ".xlsx":
-            from samesense.io.tables.xlsx_output import write_xlsx
-
-            return write_xlsx
-        if self.suffix == ".parquet":
-            from samesense.io.tables.parquet_output import write_parquet
-
-            return write_parquet
-        if self.suffix in JSON_SUFFIXES or (
-            table.format == "jsonl" and self.suffix in ("", ".txt")
+    def _write_delimited(
+        self, table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]
+    ) -> None:
+        # One column shows no delimiter, so only the input's name says what stdout should have.
+        is_lone_csv = len(table.columns) == 1 and table.name.lower().endswith(".csv")
+        suffix, dialect = self.suffix or ".csv" * is_lone_csv, table.dialect
+        if suffix in DELIMITED_SUFFIXES and dialect.delimiter not in (
+            ",;|" if suffix == ".csv" else "\t"
         ):
-            return write_json_lines
-        if table.format == "lines" and self.suffix in ("", ".txt") and not added:
-            return write_lines
-        return partial(write_delimited, suffix=self.suffix, guard_formulas=self.guard_formulas)
+            dialect = Dialect("," if suffix == ".csv" else "\t", newline=dialect.newline)
+        guards = self.is_file if self.guard_formulas is None else self.guard_formulas
+        # `writerow` returns what `write` does, which here is the line itself.
+        writer = csv.writer(SimpleNamespace(write=str), delimiter=dialect.delimiter)
+
+        def joined(cells: Iterable[Cell]) -> str:
+            texts = [f"'{t}" if guards and _FORMULA.match(t) else t for t in map(spelled, cells)]
+            if dialect.quoting:
+                return str(writer.writerow(texts)).removesuffix("\r\n")
+            breaks = f"[{re.escape(dialect.delimiter)}\r\n]"
+            return dialect.delimiter.join(re.sub(breaks, " ", text) for text in texts)
+
+        def line(row: Row, new: Sequence[Cell]) -> str:
+            is_changed = guards and any(_FORMULA.match(spelled(cell)) for cell in row.cells)
+            if (
+                dialect is not table.dialect
+                or table.format != "delimited"
+                or is_changed
+                or not row.original
+            ):
+                return joined([*row.cells, *new])
+            text, width = row.original
+            rest = [*row.cells[width:], *new]
+            return str(text + joined(["", *rest]) if rest else text)
+
+        if table.needs_mark and self.is_file:
+            self.stream.write(codecs.BOM_UTF8)
+        elif dialect.declared:
+            # Never both: after such a line, Excel ignores the mark.
+            self._put(f"sep={dialect.delimiter}{dialect.newline}")
+        for row in table.titles:
+            self._put(line(row, []) + dialect.newline)
+        if table.has_header:
+            self._put(joined([*table.columns, *(each.name for each in added)]) + dialect.newline)
+        for row, new in rows:
+            self._put(line(row, new) + dialect.newline)
+
+    def _write_json(
+        self, table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended], as_array: bool
+    ) -> None:
+        """A row that came from JSON keeps its spelling."""
+        names, checked, start = table.unique_names(), len(table.columns), ""
+        self._put("[\n" * as_array)
+        for row, new in rows:
+            if len(table.columns) > checked:
+                # An open pipe may bring a new key on any row.
+                check_names_are_free(table, added)
+                checked = len(table.columns)
+            old = (
+                row.original
+                if "json" in table.format
+                else as_json(dict(zip(names, map(typed, row.cells), strict=True)))
+            )
+            more = as_json(
+                {column.name: typed(cell) for column, cell in zip(added, new, strict=True)}
+            )
+            members = ", ".join(filter(str.strip, [old[1:-1], more[1:-1]]))
+            self._put(f"{start}{{{members}}}" + "\n" * (not as_array))
+            start = ",\n" * as_array
+        self._put("\n]\n" * as_array)
+
+    def _put(self, text: str) -> None:
+        # JSON can hold half a surrogate pair, which UTF-8 can't.
+        self.stream.write(text.encode(errors="backslashreplace"))
+
+    def _warn_of_hidden_cells(self, table: Table) -> None:
+        if self.suffix != ".xlsx" and (table.hidden_columns or table.has_hidden_rows):
+            log.warning(
+                f"warning: {table.name} has hidden rows or columns, which {self.name} will show. "
+                "In .xlsx they stay hidden."
+            )
 
 
 @contextmanager
-def open_output(path: str, inputs: Sequence[str], guard_formulas: bool = False) -> Iterator[Output]:
+def open_output(
+    path: str, inputs: Sequence[str], guard_formulas: bool | None = None
+) -> Iterator[Output]:
     """As `replacing_file`, for a table."""
-    target = Path(path)
     check_is_no_folder(path)
-    suffix = target.suffix.lower()
-    if suffix not in _SUFFIXES and not is_device(target):
+    suffix, is_file = Path(path).suffix.lower(), not is_device(Path(path))
+    if suffix not in SUFFIXES and is_file:
         raise InputError(
-            f"Can't tell what format {path} should have. End its name with one of: "
-            f"{', '.join(_SUFFIXES)}."
+            f"Can't tell what format {path} should have. End it with one of: {', '.join(SUFFIXES)}."
         )
     if suffix == ".parquet":
         require_extra("parquet", "Writing Parquet")
     with replacing_file(path, inputs) as stream:
-        yield Output(stream, suffix if suffix in _SUFFIXES else "", guard_formulas, path)
+        yield Output(stream, suffix if suffix in SUFFIXES else "", is_file, guard_formulas, path)
 
 
 def check_names_are_free(table: Table, added: Sequence[AddedColumn]) -> None:
-    taken = set(map(name_key, table.columns))
-    counts = Counter(column.name for column in added)
-    for column in added:
-        if counts[column.name] > 1:
-            raise InputError(f"Two added columns would be {column.name!r}. Give another --prefix.")
-        if name_key(column.name) in taken:
+    taken, seen = set(map(name_key, table.columns)), set()
+    for name, _, _ in added:
+        if name_key(name) in taken or name in seen:
             raise InputError(
-                f"{table.name} already has a column {column.name!r}, which won't be overwritten. "
+                f"{table.name} already has a column {name!r}, which won't be overwritten. "
                 "Give the new one another name with --prefix, such as --prefix new_."
             )
-
-
-def _rechecking_names(
-    table: Table, added: Sequence[AddedColumn], rows: Iterable[Extended]
-) -> Iterator[Extended]:
-    """JSON Lines from an open pipe may bring a new key on any row."""
-    checked = len(table.columns)
-    for row in rows:
-        if len(table.columns) > checked:
-            check_names_are_free(table, added)
-            checked = len(table.columns)
-        yield row
+        seen.add(name)

@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from samesense.atomic import atomic_file, scratch_folder
+from samesense.io.destination import real_path, unwritable
 from samesense.io.tables.cells import Cell
-from samesense.io.tables.destination import real_path, unwritable
 from samesense.jobs.scoring.task import NewCells, Task
 from samesense.model import Model
 from samesense.models.inputs import Pair

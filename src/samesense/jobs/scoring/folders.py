@@ -8,12 +8,14 @@ from pathlib import Path
 
 from samesense import progress
 from samesense.errors import InputError
-from samesense.io.tables.destination import real_path
-from samesense.io.tables.writing import TABLE_SUFFIXES
+from samesense.io.destination import real_path
+from samesense.io.tables.table import DELIMITED_SUFFIXES
 from samesense.jobs.scoring.engine import Engine
 from samesense.jobs.scoring.parts import Parts, Survey
 from samesense.progress import log
 
+# Not .json, which beside data is mostly its description.
+TABLE_SUFFIXES = (*DELIMITED_SUFFIXES, ".jsonl", ".ndjson", ".xlsx", ".parquet")
 # Hidden files, and the markers and locks of Spark and Excel.
 _NOT_DATA = (".", "_", "~$")
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from samesense.compare.policy import Policy
 from samesense.io.tables.cells import Cell, cell_text
-from samesense.io.tables.output import AddedColumn, Extended
-from samesense.io.tables.table import Row, Table, TableOptions, batches
-from samesense.io.tables.text_columns import text_columns
+from samesense.io.tables.columns import text_columns
+from samesense.io.tables.table import AddedColumn, Extended, Row, Table, TableOptions, batches
 from samesense.io.tables.writing import Output, check_names_are_free
 from samesense.model import Model
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, Pair, checked_text, pair_warning
@@ -31,7 +30,7 @@ class Task:
     prefix: str
     #: None asks for scores alone.
     verdicts: Policy | None
-    guard_formulas: bool = False
+    guard_formulas: bool | None = None
 
     @property
     def added(self) -> list[AddedColumn]:

@@ -2,10 +2,9 @@
 
 import re
 
-from samesense.errors import InputError
 from samesense.io.tables.cells import NO_NUMBER_WORDS, cell_number
-from samesense.io.tables.columns import column_listing, named_column, own_columns, sample_texts
-from samesense.io.tables.header import name_words
+from samesense.io.tables.columns import asking, named_column, own_columns
+from samesense.io.tables.header import ID_WORDS, name_words
 from samesense.io.tables.table import Table
 
 _SUREST_NAMES = {"gold", "gs", "human"}
@@ -16,7 +15,7 @@ _LIKELY_NAMES = [
 ]
 _JUDGEMENT_NAMES = {"duplicate", "paraphrase", "same", "similar", "match", "quality", "correct"}
 _PREDICTION_NAMES = {"model", "system", "pred", "predicted", "prediction", "cos", "cosine"}
-_ID_NAMES = {"id", "qid", "index", "idx", "row", "no", "nr", "year", "unnamed"}
+_ID_NAMES = ID_WORDS | {"year"}
 _YES = "yes y true t same duplicate dup paraphrase match equivalent correct pass ✓ ✔ ✅".split()
 _NO = """no n false f different mismatch incorrect wrong fail ✗ ✘ ❌ conflict related
     unrelated""".split()
@@ -54,11 +53,8 @@ def gold_column(table: Table, texts: tuple[int, int], wanted: str | None = None)
         return named_column(table, wanted)
     if not table.has_header and texts == _BENCHMARK_TEXTS:
         return _BENCHMARK_GOLD
-    numeric = {
-        index: values
-        for index in own_columns(table)
-        if index not in texts and (values := _values(table, index))
-    }
+    samples = {index: each for index, each in own_columns(table).items() if index not in texts}
+    numeric = {index: values for index, each in samples.items() if (values := _values(each))}
     if table.has_header:
         choices = _choices_by_name(table, numeric)
     else:
@@ -66,20 +62,15 @@ def gold_column(table: Table, texts: tuple[int, int], wanted: str | None = None)
             [index for index, values in numeric.items() if not _are_ids(values)],
             [index for index, values in numeric.items() if max(values) <= _TOP_OF_STS],
             # An STS file may open with more unscored rows than the sample holds.
-            [0] if texts == (1, 2) and not sample_texts(table, 0) else [],
+            [0] if texts == (1, 2) and not samples[0] else [],
         ]
     found = next((choice for choice in choices if choice), [])
     if len(found) == 1:
         return found[0]
+    question = "it isn't clear which column holds the gold scores. Give --gold"
     if not numeric:
-        raise InputError(
-            f"{table.name}: no column seems to hold gold scores, as numbers or as yes and no. "
-            f"Add one, or give --gold:{column_listing(table, range(len(table.columns)))}"
-        )
-    raise InputError(
-        f"{table.name}: it isn't clear which column holds the gold scores. "
-        f"Give --gold, as a name or a number:{column_listing(table, found or list(numeric))}"
-    )
+        question = "no column has gold scores, as numbers or yes and no. Add one, or give --gold"
+    raise asking(table, question, found or list(numeric))
 
 
 def _choices_by_name(table: Table, numeric: dict[int, list[float]]) -> list[list[int]]:
@@ -95,9 +86,9 @@ def _choices_by_name(table: Table, numeric: dict[int, list[float]]) -> list[list
     ]
 
 
-def _values(table: Table, column: int) -> list[float]:
+def _values(sample: list[str]) -> list[float]:
     """The first rows' scores, or nothing if most of the cells are something else."""
-    texts = [text for text in sample_texts(table, column) if not marks_no_gold(text)]
+    texts = [text for text in sample if not marks_no_gold(text)]
     values = [value for value in map(gold_value, texts) if value is not None]
     return values if len(values) > len(texts) / 2 else []
 

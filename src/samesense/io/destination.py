@@ -1,9 +1,9 @@
 """The file that a user names for a command to write: checked first, and replaced whole."""
 
 import os
+import secrets
 import stat
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,8 +33,11 @@ def check_destination(path: str, inputs: Sequence[str]) -> None:
     if target.exists():
         _check_may_replace(target, inputs)
     folder = real_path(target).parent
+    # Not with tempfile, which on Windows tries name after name in a folder that refuses it.
+    probe = folder / f".{secrets.token_hex(8)}"
     try:
-        tempfile.TemporaryFile(dir=folder).close()
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         raise unwritable(path, folder, error) from None
 
@@ -63,7 +66,6 @@ def check_is_no_folder(path: str) -> None:
 
 
 def _check_may_replace(target: Path, inputs: Sequence[str]) -> None:
-    # The output has the table alone, without a title, other sheets or formulas.
     if any(is_same_file(target.stat(), source) for source in inputs):
         raise InputError(
             f"{target} is the input, and won't be replaced. Give the output another name."
