@@ -137,7 +137,11 @@ def test_yes_or_no_labels_with_a_missing_one_and_a_footer(run, labelled, tmp_pat
 
 def test_one_sets_predictions_may_be_named_directly(run, labelled, tmp_path):
     file = predictions(tmp_path / "run", [4.8, 5, 2.4, 0, 3.6], "any") / "any.txt"
-    assert json.loads(run("eval", labelled, "--predictions", file, "--json").out)["mae"] == 0
+    labelled.write_bytes(labelled.read_text("utf-8").encode(encoding))
+    flags = ["--encoding", encoding] * (encoding == "utf-16-le")
+    assert (
+        json.loads(run("eval", labelled, "--predictions", file, "--json", *flags).out)["mae"] == 0
+    )
 
 
 def test_several_sets_need_a_folder_of_predictions(run, labelled, public_data):
@@ -160,4 +164,8 @@ def test_predictions_on_another_scale_draw_a_warning(run, labelled, tmp_path, to
 def test_predictions_as_r_and_windows_save_them(run, labelled, tmp_path, encoding):
     file = tmp_path / "run.txt"
     file.write_bytes("4.8\r\n5\r\n2,4\r\nNA\r\n0\r\n3.6\r\n".encode(encoding))
-    assert json.loads(run("eval", labelled, "--predictions", file, "--json").out)["mae"] == 0
+    labelled.write_bytes(labelled.read_text("utf-8").encode(encoding))
+    flags = ["--encoding", encoding] * (encoding == "utf-16-le")
+    assert (
+        json.loads(run("eval", labelled, "--predictions", file, "--json", *flags).out)["mae"] == 0
+    )

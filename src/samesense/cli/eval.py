@@ -82,7 +82,9 @@ def run(arguments: Namespace) -> int:
         files = ", ".join(f"{each.name}.txt" for each in sets)
         raise InputError(f"{arguments.source} has several sets. Give a folder that holds {files}.")
     stored = [
-        System.of_predictions(str(folder), [read_predictions(folder, each) for each in sets])
+        System.of_predictions(
+            str(folder), [read_predictions(folder, each, arguments.encoding) for each in sets]
+        )
         for folder in arguments.predictions
     ]
     for system in stored:

@@ -33,7 +33,7 @@ def read_labelled_file(
         log.info(
             "Comparing %s with %s; gold from %s", table.label(first), table.label(second), source
         )
-        golds = _numbers_by_line(gold_file) if apart else []
+        golds = _numbers_by_line(gold_file, options.encoding) if apart else []
         if apart and len(golds) != table.row_count:
             raise InputError(
                 f"{gold_file} has {len(golds):,} lines, but {path} has {table.row_count:,} rows. "
@@ -84,12 +84,12 @@ def _gold(table: Table, row: Row, column: int) -> float | None:
     return value
 
 
-def read_predictions(source: Path, labelled: LabelledSet) -> Floats:
+def read_predictions(source: Path, labelled: LabelledSet, encoding: str | None = None) -> Floats:
     """The scored pairs' predictions, from a file with a line per row or per scored pair."""
     path = source if source.is_file() else source / f"{labelled.name}.txt"
     if not path.is_file():
         raise InputError(f"There is no {path}. --predictions needs <set name>.txt for each set.")
-    lines = list(enumerate(_numbers_by_line(path), 1))
+    lines = list(enumerate(_numbers_by_line(path, encoding), 1))
     while lines and lines[-1][1] is None and len(lines) != len(labelled.rows):
         lines.pop()
     if len(lines) == len(labelled.rows):
@@ -105,9 +105,9 @@ def read_predictions(source: Path, labelled: LabelledSet) -> Floats:
     return np.array([value for _, value in lines], dtype=np.float64)
 
 
-def _numbers_by_line(path: Path) -> list[float | None]:
+def _numbers_by_line(path: Path, encoding: str | None) -> list[float | None]:
     """The first field of each line. SemEval runs may follow it with a confidence."""
-    with open_text(path) as source:
+    with open_text(path, encoding) as source:
         lines = list(source.lines())
     if _opens_with_row_numbers(lines):
         raise InputError(f"{path}: each line starts with its row's number. Keep only the scores.")
