@@ -48,7 +48,8 @@ class JointEncoder:
         self._session = open_session(saved.files[GRAPH_FILE])
         self._tokenizer = BertTokenizer(saved.files[TOKENIZER_FILE])
         self._unknown = self._tokenizer.unknown
-        probe = lay_out(*(self._tokenizer.encode(text).ids for text in _PROBE), self._unknown)
+        a, b = map(self._tokenizer.encode, _PROBE)
+        probe = lay_out(a.ids, b.ids, self._unknown)
         arithmetic = arithmetic_digest(self._session, {name: x[None] for name, x in probe.items()})
         self.info = ModelInfo(str(saved.base_model), revision=arithmetic)
         self._second = SecondOpinion(saved) if SHARE in saved.settings else None
