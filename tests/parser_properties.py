@@ -21,7 +21,7 @@ FIRST = Path(__file__).with_name("fixtures") / "version-1"
 _WORDS = """a an the of and to in at on by past out every per other last zero one two nineteen
 twenty hundred million dozen half third quarter quarters point minus twice couple times about May
 Jan Monday noon pm o'clock UTC ago day hour year daily kg ft inch cents pounds °F mph version seat
-night nineties"""
+night nineties NOK ET AEDT per mW ton"""
 VALUE_PIECES = [
     *"0 00 000 1 2 12 31 99 2024 1.10 e99 0x".split(),
     *".,/-:%$£°'\"^½²×xv#+()٣İß",

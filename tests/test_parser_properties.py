@@ -27,7 +27,7 @@ def test_any_text_is_read_without_a_fault(text):
 
 @given(st.integers(1, 10**11), st.sampled_from(["{:,}", "{}", "{:,}.00"]))
 def test_a_quantity_equals_its_spellings_and_not_its_neighbour(grams, form):
-    kilos = f"{grams // 1000}.{grams % 1000:03} kg"
+    kilos = f"{grams // 1000}.{grams % 1000:03}0 kg"  # 1.500 alone would be ambiguous.
     assert agreement(f"{form.format(grams)} g", kilos) == Agreement.EQUAL
     assert agreement(f"{form.format(grams + 1)} g", kilos) == Agreement.DIFFERENT
 

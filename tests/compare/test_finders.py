@@ -92,7 +92,7 @@ detail | The test is too hard to pass. | The test is hard to pass.
 detail | It is one of the largest cities. | It is the largest city.
 detail | Two women and two girls crossed. | Two women crossed.
 detail | iPhone 15 Pro case | iPhone 15 case
-detail | We meet every other Friday. | We meet every Friday.
+time | We meet every other Friday. | We meet every Friday.
 detail | Use a port other than the default. | Use the default port.
 """
 HARMLESS = """

@@ -15,11 +15,13 @@ MONTHS = {name[:size]: n for n, name in enumerate(_NAMES, 1) for size in (3, 9)}
 _MONTH = rf"(?P<month>{any_of(MONTHS)})(?![^\W\d_])"
 _DAY = rf"(?P<day>[0-3]?\d(?:st|nd|rd|th)?(?![\d:]|[.,]\d\d?\d?\b)|{ORDINAL_WORDS})"
 _YEAR = r"(?:\.?(?: ?, ?| of |[ /-])(?P<year>[12]\d{3}|(?<=[/-])\d\d)(?![\d:]))?"
+# In "March 15-17" and "Jan-25", the two digits may be a day.
+_FULL_YEAR = rf"(?:(?!-[0-3]\d\b){_YEAR})?"
 _ANY_MONTH = re.compile(rf"\b{_MONTH}|\d{any_of(MONTHS)}")
 _NAMED = (
     re.compile(rf"(?<![\w.,:]){_DAY}(?:(?: day)? of |[ /-]?){_MONTH}{_YEAR}"),
-    re.compile(rf"\b{_MONTH}\.? (?:the )?{_DAY}\b{_YEAR}"),
-    re.compile(rf"\b{_MONTH}(?P<day>){_YEAR}"),
+    re.compile(rf"\b{_MONTH}\.? (?:the )?{_DAY}\b{_FULL_YEAR}"),
+    re.compile(rf"\b{_MONTH}(?P<day>){_FULL_YEAR}"),
 )
 _DAY_ALONE = re.compile(rf"(?<=the ){_DAY}(?<!\d)")
 _NUMERIC = re.compile(

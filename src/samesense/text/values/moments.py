@@ -33,6 +33,8 @@ class Moment(Value):
             # Two texts are taken to keep one convention, whichever it is.
             return max(map(_compare, self.readings, other.readings))
         found = {_compare(mine, theirs) for mine in self.readings for theirs in other.readings}
+        if self.written != other.written == "/".join(self.written.split("/", 1)[::-1]):
+            found.add(Agreement.DIFFERENT)  # 3/15 and 15/3 are one day, but two scores.
         return found.pop() if len(found) == 1 else Agreement.AMBIGUOUS
 
     def _compare_unlike(self, other: Value) -> Agreement:
@@ -55,9 +57,7 @@ def _compare(a: Fields, b: Fields) -> Agreement:
         return Agreement.INCOMPARABLE
     if any(a[name].isdisjoint(b[name]) for name in shared):
         return Agreement.DIFFERENT
-    # "Tonight" is "this evening", and "on Monday" is "this Monday".
-    loose = {"part_of_day", "which"}
-    same = a.keys() - {"which"} == b.keys() - {"which"} and all(
-        a[name] == b[name] for name in shared - loose
-    )
+    # "Tonight" is "this evening", but a night shift isn't an evening shift.
+    loose = {"part_of_day"} if "days_away" in shared else set()
+    same = a.keys() == b.keys() and all(a[name] == b[name] for name in shared - loose)
     return Agreement.EQUAL if same else Agreement.COMPATIBLE

@@ -44,11 +44,16 @@ OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, "a", "an", "half", "quarter
 _DIGITS = re.compile(
     rf"(?:(?P<whole>\d{{1,3}})[ -])?(?P<top>\d{{1,2}})[/⁄](?P<bottom>[1-9]\d?|100)(?![\d/])"
     rf"|(?P<before>\d*) ?(?P<vulgar>[{_VULGAR}])"
-    r"|(?P<grouped>\d{1,3}(?:,\d{2,3}){0,9},\d{3}(?:\.\d+)?(?!\d)"
-    r"|\d{1,3}(?: \d{3}){0,9} 000(?!\d))"
-    r"|(?<!\d,)(?P<comma>(?:\d{1,3}(?:\.\d{3}){1,9}|\d+),\d\d?)(?![\d,])"
+    r"|(?P<grouped>[1-9]\d{0,2}(?:(?:(?:,\d{3}){0,9}|(?:,\d\d){1,9}),\d{3}|(?:'\d{3}){1,9})"
+    r"(?:\.\d+)?(?!\d))"
+    # Spaces group digits, but not in "2 500 ml bottles", "6 330ml cans" or "Pixel 8 128 GB".
+    r"|(?P<european>[1-9]\d{0,2}(?:(?: \d{3}){0,9} (?:0\d\d(?!\d)|\d{3}\b(?![:/]|-[a-z]| [gmt]b\b"
+    r"| [a-z]{1,2} [a-z]{3,}s\b))(?:[.,]\d\d?\b)?|(?:\.\d{3}){2,9}(?![\d,.]\d|\d)))"
+    r"|(?<!\d,)(?P<comma>(?:\d{1,3}(?:\.\d{3}){1,9}|\d+),\d\d?|0,\d+)(?!,?\d)"
     r"|(?P<plain>\d*\.\d+(?:e[-+]?\d\d?\b)?|\d+(?:e[-+]?\d\d?\b)?)(?P<nth>(?:st|nd|rd|th)\b)?"
 )
+#: As an amount, 1.10 is 1.1. As a version it is nine releases later.
+TELLING_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
 _POWER = re.compile(r" ?\^ ?(-?\d\d?)\b|([⁰¹²³⁴-⁹]{1,2})")
 _SMALL_NUMBER = re.compile(SMALL_WORDS)
 _ORDINAL = re.compile(rf"(?!{any_of(_TENS)}[- ]second (?!time|floor|of\b)[a-z]){ORDINAL_WORDS}")
@@ -106,7 +111,10 @@ def _in_digits(text: str, start: int) -> Number | None:
         amount = float(match["before"] or 0) + unicodedata.numeric(match["vulgar"])
         return Number(amount, match.end(), fraction=True)
     if match["grouped"]:
-        return Number(float(re.sub("[, ]", "", match["grouped"])), match.end())
+        return Number(float(re.sub("[,']", "", match["grouped"])), match.end())
+    if match["european"]:
+        digits = re.sub(r"[ .](?=\d{3})", "", match["european"])
+        return Number(float(digits.replace(",", ".")), match.end())
     amount = float(match["plain"] or match["comma"].replace(".", "").replace(",", "."))
     if 0 < amount <= 100 and (power := _POWER.match(text, match.end())):
         exponent = int(power[1] or unicodedata.normalize("NFKC", power[2]))

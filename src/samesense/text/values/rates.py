@@ -11,15 +11,17 @@ from samesense.text.values.scan import Scan, any_of
 from samesense.text.values.units import units_named
 from samesense.text.values.value import Agreement, Value
 
-_DAY, _YEAR = 86400, 31557600
+_DAY, _MONTH, _YEAR = 86400, 2629800, 31557600
+# How far 30 days are from the mean month.
+_CALENDAR_SLACK = 0.015
 _ADVERBS = {"hourly": 3600, "daily": _DAY, "nightly": _DAY, "weekly": 7 * _DAY}
-_ADVERBS |= {"fortnightly": 14 * _DAY, "biweekly": 14 * _DAY, "monthly": _YEAR // 12}
+_ADVERBS |= {"fortnightly": 14 * _DAY, "biweekly": 14 * _DAY, "monthly": _MONTH}
 _ADVERBS |= {"quarterly": _YEAR // 4, "yearly": _YEAR, "annual": _YEAR, "annually": _YEAR}
 _PERIOD = r"(?:second|sec|minute|min|hour|hr|day|week|wk|fortnight|month|mo|quarter|year|yr|annum)"
 _COUNT = rf"(?:\d{{1,4}}|{SMALL_WORDS})"
 _HINT = re.compile(rf"{_PERIOD}|ly\b|annual")
 _RATE = re.compile(
-    rf"(?:\b(?P<times>once|twice|thrice|(?P<count>{_COUNT})(?: times| ?x))[ -]?)?"
+    rf"(?:(?<![\d.,/])\b(?P<times>once|twice|thrice|(?P<count>{_COUNT})(?: times| ?x))[ -]?)?"
     rf"(?:(?<![a-z])(?P<adverb>{any_of(_ADVERBS)})"
     rf"|(?:\b(?P<word>every|each|per|an?|on alternate)[ -]|/ ?)"
     rf"(?:(?P<other>other|second) |(?P<half>half)(?: an?)?[ -]|single "
@@ -37,18 +39,23 @@ _SPEED = re.compile(r"\b(?:miles?|km|kilomet\w+|met(?:re|er)s?|m|[mgk]b|\w+bits?
 @dataclass(frozen=True, kw_only=True)
 class Rate(Value):
     seconds_apart: float
+    # "Nightly" says more than "daily", and "biweekly" may be twice a week.
+    wording: str = ""
 
     def _compare_like(self, other: Value) -> Agreement:
         assert isinstance(other, Rate)
-        same = math.isclose(self.seconds_apart, other.seconds_apart, rel_tol=0.015)
-        return Agreement.EQUAL if same else Agreement.DIFFERENT
+        if math.isclose(self.seconds_apart, other.seconds_apart):
+            return Agreement.EQUAL if self.wording == other.wording else Agreement.COMPATIBLE
+        by_calendar = [rate.seconds_apart % _MONTH == 0 for rate in (self, other)].count(True) == 1
+        near = math.isclose(self.seconds_apart, other.seconds_apart, rel_tol=_CALENDAR_SLACK)
+        return Agreement.COMPATIBLE if near and by_calendar else Agreement.DIFFERENT
 
     def _compare_unlike(self, other: Value) -> Agreement:
         if not isinstance(other, Quantity) or other.dimension != "duration":
             return Agreement.INCOMPARABLE
         amount, unit = other.measures[0]
         same = math.isclose(self.seconds_apart, unit.in_base(amount))
-        return Agreement.EQUAL if same else Agreement.INCOMPARABLE
+        return Agreement.COMPATIBLE if same else Agreement.INCOMPARABLE
 
 
 def find_rates(scan: Scan) -> Iterator[Rate]:
@@ -77,7 +84,9 @@ def find_rates(scan: Scan) -> Iterator[Rate]:
         else:
             seconds = _ADVERBS[match["adverb"]]
         times = {"twice": 2, "thrice": 3}.get(match["times"]) or small_number(match["count"] or "1")
-        seconds /= times or 1
+        if not times:
+            continue
+        seconds /= times
         yield Rate(
             start=match.start(),
             end=match.end(),
@@ -85,6 +94,7 @@ def find_rates(scan: Scan) -> Iterator[Rate]:
             canonical=_spelling(seconds),
             soft=not (match["times"] or match["length"] or match["other"]),
             seconds_apart=seconds,
+            wording=match["adverb"] if match["adverb"] in ("nightly", "biweekly") else "",
         )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 _LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 _TAKEN = "\0"
 _CONTEXT = 32
+_DIGIT = re.compile(r"\d")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[.:#]? ?#?\Z")
 _NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)")
 # Words that no number counts, so that "at 5 on Monday" is a time and "at 5 shops" isn't.
@@ -21,7 +22,7 @@ class Scan:
         self.text = text
         # Only ASCII is lowered, since lowering other letters can change a text's length.
         self.lower = text.lower() if text.isascii() else text.translate(_LOWER)
-        self.has_digits = any(map(str.isdigit, text))
+        self.has_digits = _DIGIT.search(text) is not None
 
     def take(self, start: int, end: int) -> bool:
         """Blank out a stretch, unless part of it is already taken."""

@@ -9,9 +9,9 @@ class Agreement(IntEnum):
 
     INCOMPARABLE = 0  # a weekday and a price
     DIFFERENT = 1
-    AMBIGUOUS = 2  # 03/04 and 3 April: it depends on how the first is read
-    COMPATIBLE = 3  # June and 3 June: one is vaguer
-    EQUAL = 4
+    AMBIGUOUS = 2  # 03/04 and 3 April, or $5 and USD 5: it depends on how the first is read
+    COMPATIBLE = 3  # June and 3 June, or 5 and 5 kg: one is vaguer
+    EQUAL = 4  # surely the same, with every character of both accounted for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,7 @@ class Value:
     kind: str
     # One spelling for all the ways of writing it.
     canonical: str
+    written: str = ""
     # The number that may stand for it alone, as "at 5" does for "at 5 pm".
     figure: float | None = None
     # True of words that often count nothing: "the blue one", "at first", "once it loads".
@@ -35,15 +36,17 @@ class Value:
         """Symmetric: a.compare(b) is b.compare(a)."""
         if type(self) is type(other):
             return self._compare_like(other)
+        if self.written == other.written:
+            return Agreement.EQUAL  # Only their surroundings made them two types.
         found = max(self._compare_unlike(other), other._compare_unlike(self))
         if found or self.figure is None or other.figure is None:
             return found
         if self.is_bare_number or other.is_bare_number:
-            return Agreement.EQUAL if self.figure == other.figure else Agreement.DIFFERENT
+            return Agreement.COMPATIBLE if self.figure == other.figure else Agreement.DIFFERENT
         return Agreement.INCOMPARABLE
 
     def _compare_like(self, other: "Value") -> Agreement:
-        return Agreement.EQUAL if self.canonical == other.canonical else Agreement.DIFFERENT
+        raise NotImplementedError
 
     def _compare_unlike(self, other: "Value") -> Agreement:
         return Agreement.INCOMPARABLE
