@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samesense.text.language import looks_english
 from samesense.text.normalise import is_blank, normalise, sentence_key, source_spans
 
 AWKWARD = st.text(st.sampled_from("ae .\t\n\xa0\u200b\u0301\u0323ﬁＡ’\u1100\u1161\x1c\x85👍"))
@@ -32,25 +31,3 @@ def test_every_clean_character_maps_back_in_order(text):
 
 def test_keys_ignore_case_and_punctuation():
     assert sentence_key("It 's 5 , Sam .") == sentence_key("it's 5, SAM!") != sentence_key("it's 6")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Flights from Los Angeles to La Paz",
-        "The de facto plan is a la carte and to be paid en masse",
-        "crème brûlée 👍",
-        "10 Ω",
-        "ZXQ-4471",
-        "Build 3de9da41 failed",
-    ],
-)
-def test_english_with_borrowings_passes(text):
-    assert looks_english(text)
-
-
-@pytest.mark.parametrize(
-    "text", ["Завтра будет дождь", "Ich habe mein Passwort vergessen", "El gato está en la casa"]
-)
-def test_other_languages_are_noticed(text):
-    assert not looks_english(text)

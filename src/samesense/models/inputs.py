@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 
 from samesense.errors import InputError, InputTypeError, SamesenseWarning
 from samesense.text.language import looks_english
-from samesense.text.normalise import is_blank
+from samesense.text.normalise import is_blank, normalise
 
 MAX_TEXT_CHARACTERS = 200_000
 
@@ -65,7 +65,7 @@ def pair_warning(a: str, b: str) -> SamesenseWarning | None:
     """Why a pair's score can't be trusted, if there is a reason."""
     if is_blank(a) or is_blank(b):
         return SamesenseWarning("A text is blank, so the score is 0.", "blank")
-    if a != b and not (looks_english(a) and looks_english(b)):
+    if a != b and not (looks_english(a) and looks_english(b)) and normalise(a) != normalise(b):
         return SamesenseWarning(
             "A text doesn't look like English, so the score means little.", "not_english"
         )

@@ -2,43 +2,98 @@
 
 import re
 import unicodedata
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-_WORD = re.compile(r"\b[^\W\d_]+\b")
-_ENGLISH = frozenset(
-    """the of and to is are was were be been it its that this these those for with as at by from
-    on not or but if you your we our they their he his she her have has had does did can could
-    would should how what why when where who which there my about into than please""".split()
+from samesense.lexicon.spelling import unaccented
+from samesense.lexicon.word_lists import grammar
+from samesense.lexicon.wordnet import base_forms, is_listed
+from samesense.text.normalise import normalise
+from samesense.text.values.units import units_named
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+# Letters that stand alone, as those of codes, paths and programs don't.
+_WORD = re.compile(r"""(?<![^\s"¿¡«])[^\W\d_]+(?:['-][^\W\d_]+)*(?=["».,;:!?]*(?:\s|$))""")
+# Most English sentences end at these, which no neighbouring language has, and need no dictionary.
+_TELLTALES = frozenset(
+    "the The and that this with you your my have what What how How from it".split()
 )
-# Frequent words of other languages in Latin script that are rare as English words.
-_FOREIGN = frozenset(
-    """le la les un une des du de et est sont je tu il elle nous vous ils ne pas que qui dans avec
-    sur mon ma mes ce cette au aux très suis
-    el los las una es está están por para con del se mi su yo muy pero como cómo en hay qué y
-    der das und ist sind nicht ich ein eine einen mit für auf dem den zu sie wir wie mein meine
-    wird habe es im auch nach bitte
-    lo gli di che è non sono della il mio mia ho questo
-    os um uma não da em é eu meu minha você são
-    het een niet ik van zijn mijn voor
-    och är inte jag att det og ikke jeg på nie jest się bir ve bu yang dan tidak saya""".split()
-)
-_FOREIGN_BYTES = frozenset(word.encode() for word in _FOREIGN)
-_LOWER_LETTERS = bytes(ord(c.lower() if c.isalpha() else " ") for c in map(chr, range(128))) * 2
+_WORDS_PER_TELLTALE = 15
+_CONTRACTION = re.compile(r"n't$|'(?:s|re|ve|ll|d|m)$")
+# Capitals with particles between them are a name or an address: "Rue de la Paix".
+_LONGEST_PARTICLE = 3
+# But those count nothing, as "Schraube 1.000 Stück" does.
+_COUNT = re.compile(r"[^\W\d_]+ [\d.,]*\d [^\W\d_]{4,}")
+# The identifier takes a second to load, so a text with this ratio of words is spared it.
+_KNOWN_PER_UNKNOWN = 2
+# Slips and brands resemble one or another of the rarer languages, so only these are weighed.
+_LANGUAGES = "de fr es it pt nl sv da no fi pl cs sk hr hu ro tr id tl sw vi".split()
+# How many times likelier than English one of them must be.
+_LEAST_ODDS = 4
+# And how likely, in a text that is all in one case.
+_LEAST_PROBABILITY = 0.6
+_LONGEST_ACRONYM = 4
+_SAMPLED_WORDS = 400
+_CACHED_WORDS = 1 << 16
 
 
 def looks_english(text: str) -> bool:
-    """False only on good evidence: codes, names and a few accents pass as English."""
-    if text.isascii():
-        # Most texts end here, at a tenth of the cost.
-        if len(_FOREIGN_BYTES.intersection(text.encode().translate(_LOWER_LETTERS).split())) < 2:
-            return True
-    elif _mostly_other_script(text):
-        return False
-    # Capitals after the first word mark names, such as Los Angeles or La Paz.
-    words = _WORD.findall(text)
-    common = {word.lower() for word in words[:1]} | {word for word in words if word.islower()}
-    foreign = len(common & _FOREIGN)
-    english = len({word.lower() for word in words} & _ENGLISH)
-    return foreign < 2 or foreign <= 2 * english
+    """False only on good evidence: codes, names, slips and a few borrowings pass as English."""
+    if not text.isascii():
+        text = normalise(text)
+        if _mostly_other_script(text):
+            return False
+    tokens = text.split()
+    if len(_TELLTALES.intersection(tokens)) * _WORDS_PER_TELLTALE > len(tokens):
+        return True
+    # Where no capitals show which words are names, it takes more to doubt a text.
+    caseless = text.islower() or text.isupper()
+    votes = list(map(_is_english_token, tokens))
+    if votes.count(True) > (1 if caseless else _KNOWN_PER_UNKNOWN) * votes.count(False):
+        return True
+    words = [word for word in _WORD.findall(text) if not units_named(word.lower())][:_SAMPLED_WORDS]
+    if not words or _is_a_name(text, words) or is_listed(unaccented("_".join(words))):
+        return True
+    likelihoods: dict[str, float] = dict(_identifier().rank(" ".join(words)))
+    likeliest = max(likelihoods[language] for language in _LANGUAGES)
+    return likeliest < max(_LEAST_ODDS * likelihoods["en"], _LEAST_PROBABILITY * caseless)
+
+
+@lru_cache(_CACHED_WORDS)
+def is_english_word(word: str) -> bool:
+    """Whether a lower-case word is a grammar word, or a form of one that WordNet lists."""
+    word = _CONTRACTION.sub("", word) if "'" in word else word
+    # WordNet lists nearly every pair of letters.
+    return word in grammar() or (len(word) > 2 and (is_listed(word) or bool(base_forms(word))))
+
+
+@lru_cache(_CACHED_WORDS)
+def _is_english_token(token: str) -> bool | None:
+    """None of a code, a unit, or an unknown word that may be a name or an acronym."""
+    if not (word := _WORD.match(token)):
+        return None
+    if is_english_word(word.group().lower().rpartition("-")[2]):
+        return True
+    plain = token.islower() or (token.isupper() and len(token) > _LONGEST_ACRONYM)
+    return False if plain and not units_named(token.lower()) else None
+
+
+def _is_a_name(text: str, words: list[str]) -> bool:
+    if text.isupper():
+        return len(words) <= 2
+    if not (uncapitalised := [word for word in words if word.islower()]):
+        return not _COUNT.fullmatch(text)
+    particles = max(map(len, uncapitalised)) <= _LONGEST_PARTICLE
+    return particles and not (words[-1].islower() or text.endswith((".", "?", "!")))
+
+
+@cache
+def _identifier() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def _mostly_other_script(text: str) -> bool:
