@@ -19,6 +19,7 @@ def agreement(a, b):
 
 
 @given(st.lists(st.sampled_from(VALUE_PIECES), max_size=14).map("".join) | st.text())
+@example("million2")
 @example("1" * 400 + "x")
 @example("111," * 120 + "111")
 def test_any_text_is_read_without_a_fault(text):

@@ -142,7 +142,7 @@ def _in_words(text: str, start: int) -> Number | None:
     end = start + len(opener)
     if opener == "half" or (opener == "quarter" and text.startswith((" of a", "-"), end)):
         return Number(1 / _PARTS[opener], end, fraction=True)
-    if opener in SCALES:
+    if opener in SCALES and _SCALE.match(text, start):
         return Number(1, start)
     if opener in ("a", "an"):
         # "a third of them" is a fraction, and "a third attempt" isn't.
