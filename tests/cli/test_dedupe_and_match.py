@@ -202,3 +202,9 @@ def test_each_table_may_have_its_own_encoding(run, folder):
     assert "--left-encoding" in run("match", "old.csv", "new.csv").err
     done = run("match", "old.csv", "new.csv", "--left-encoding", "cp1252")
     assert column(done, "text") == column(done, "right_text") == ["The café is shut."]
+
+
+def test_a_table_without_rows_needs_no_column(run, folder):
+    (folder / "none.csv").write_text("id,subject,date\n")
+    assert run("dedupe", "none.csv", "--drop").out == "id,subject,date\n"
+    assert column(run("match", "tickets.csv", "none.csv"), "samesense_status") == ["none"] * 5

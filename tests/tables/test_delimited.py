@@ -68,6 +68,7 @@ def test_another_encoding_is_taken_when_named(file):
         (b"a,b\ncaf\xe9,x\n", {"encoding": "utf-8"}, "line 2"),
         (b"a,b\n", {"encoding": "base64"}, "known encoding"),
         (b"a,b\n" + b"x" * (MAX_ROW_CHARACTERS + 1), {}, "line 2 .* limit"),
+        (b"a,b\n" + (b'"' + (b"x" * 9999 + b"\n") * 400 + b'",') * 3, {}, "line 2: .* limit"),
         (b"a," * MAX_COLUMNS + b"a\n", {}, "columns, and the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

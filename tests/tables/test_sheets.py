@@ -101,3 +101,8 @@ def test_another_kind_of_archive_is_named(file):
 def test_limits(file, rows, message):
     with pytest.raises(InputError, match=message):
         read(file, workbook(rows))
+
+
+def test_a_number_that_no_date_fits_is_reported(file, notes):
+    assert cell_text(one_row(file, cell(123456789, 1), cell(1), formats=["dd/mm/yyyy"])[0]) == ""
+    assert "123456789" in notes.text

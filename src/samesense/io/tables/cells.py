@@ -50,7 +50,7 @@ def cell_text(cell: Cell) -> str:
 
 def cell_number(cell: Cell) -> float | None:
     """The cell's finite number, or None if it holds none. "3,5" is 3.5."""
-    text = cell_text(cell).strip().replace("−", "-")
+    text = cell_text(cell).strip().replace("−", "-").replace("．", ".")
     if not _NUMBER.fullmatch(text):
         return None
     number = float(text.replace(",", "."))

@@ -61,7 +61,8 @@ def text_column(table: Table, wanted: str | None, flag: str) -> int:
     """The column called `wanted`, or else the clear choice. `flag` is what names one."""
     if wanted is not None:
         return _checked(table, named_column(table, wanted))
-    profiles = _profiles(table)
+    # Without rows, any column gives the same result.
+    profiles = _profiles(table)[: None if table.sample else 1]
     texts = [each for each in profiles if each.is_text]
     called_text = [each for each in profiles if each.name == ["text"]]
     for choice in called_text, _sentences(texts), texts, [p for p in profiles if p.texts], profiles:

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from samesense.errors import InputError
 from samesense.io.source import MAX_ROW_CHARACTERS, Source
@@ -28,6 +29,7 @@ _STS_LINE = re.compile(r"([0-5](?:\.\d+)?|)\t[^\t]*\t[^\t]*")
 _NAME = re.compile(r"[^\W\d][\w#%()/.-]*(?: [\w#%()/.-]+){0,3}(?<!\.)|#|")
 _MAX_TITLE_LINES = 5
 _STRAY_QUOTE = "a quote isn't closed where its cell ends, so it was read as text."
+_TOO_LONG = f"a quote is still open after {MAX_ROW_CHARACTERS:,} characters, the limit for a row."
 _MAY_BE_ROWS = "a quoted cell runs over lines that may be rows. If they are, give --no-quoting."
 
 
@@ -55,6 +57,8 @@ def read_text(source: Source, options: TableOptions) -> Table:
 
     def scan() -> Iterator[Row]:
         for row in _split(source.lines(), dialect, usual):
+            if row.doubt == _TOO_LONG:
+                raise InputError(f"{source.name}, line {row.line}: {_TOO_LONG} Close it.")
             if row.doubt == _STRAY_QUOTE and 1 < usual != len(row.cells):
                 if source.is_preview:
                     return
@@ -82,20 +86,28 @@ def _split(lines: Iterable[str], dialect: Dialect, usual: int = 0) -> Iterator[R
     rest, delimiter = iter(lines), dialect.delimiter
     taken: list[str] = []
     returned: deque[str] = deque()
+    size = 0
+    doubt: str | None
 
     def feed() -> str | None:
+        nonlocal size
+        # Lines that were handed back stand alone, or each might run on to the same dead end.
+        if taken and (returned or size > MAX_ROW_CHARACTERS):
+            return None
         if (line := returned.popleft() if returned else next(rest, None)) is not None:
             taken.append(line)
+            size += len(line)
         # `copy` ends a file with Ctrl-Z.
         return "" if line == "\x1a" else line
 
     spelling = partial(csv.reader, delimiter=delimiter, skipinitialspace=dialect.padded)
-    quoting = csv.QUOTE_MINIMAL if dialect.quoting else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if dialect.quoting else csv.QUOTE_NONE
     number = 1
     if dialect.declared:
         number, _ = 2, next(rest, None)
     while True:
         taken.clear()
+        size = 0
         try:
             cells = next(spelling(iter(feed, None), quoting=quoting, strict=True))
         except StopIteration:
@@ -110,7 +122,8 @@ def _split(lines: Iterable[str], dialect: Dialect, usual: int = 0) -> Iterator[R
         if cells is None or (hides_rows and (is_odd or delimiter == "\t")):
             returned.extendleft(reversed(taken[1:]))
             del taken[1:]
-            yield Row(number, [*next(spelling(taken, quoting=csv.QUOTE_NONE))], None, _STRAY_QUOTE)
+            doubt = _TOO_LONG if size > MAX_ROW_CHARACTERS and delimiter != "\t" else _STRAY_QUOTE
+            yield Row(number, [*next(spelling(taken, quoting=csv.QUOTE_NONE))], None, doubt)
         else:
             doubt = _MAY_BE_ROWS if len(taken) > 1 and (hides_rows or is_odd) else None
             yield Row(number, [*cells], ("".join(taken).rstrip("\r\n"), len(cells) or 1), doubt)

@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, time
 from decimal import Decimal
 from functools import partial
@@ -24,7 +24,7 @@ from samesense.errors import InputError, SamesenseError
 from samesense.io.source import ZIP, Source
 from samesense.io.tables.cells import Cell, NoValue, Shown, is_empty
 from samesense.io.tables.header import grid_table, name_key
-from samesense.io.tables.table import Row, Table, TableOptions
+from samesense.io.tables.table import MAX_COLUMNS, Row, Table, TableOptions
 from samesense.progress import log
 
 MAX_SHEET_ROWS = 1_048_576
@@ -74,16 +74,14 @@ class Sheet:
                 tag, is_hidden = node.tag.rpartition("}")[2], node.get("hidden") in ("1", "true")
                 if tag == "c" and len(node) and node[0].tag.endswith("}f") and node.get("r"):
                     kind, result = node.get("t", "n"), node.findtext("{*}v")
-                    is_saved = kind == "str" or (
-                        result and (result, self.is_uncalculated) != ("0", True)
-                    )
-                    self.formulas[node.get("r")] = node[0].text, kind, result if is_saved else None
+                    if kind != "str" and (not result or (result == "0" and self.is_uncalculated)):
+                        result = None
+                    self.formulas[node.attrib["r"]] = node[0].text or "", kind, result
                 elif tag == "mergeCell":
                     self.merges.append(range_boundaries(node.get("ref")))
                 elif tag == "col" and is_hidden:
-                    self.hidden_columns |= set(
-                        range(int(node.get("min")) - 1, int(node.get("max")))
-                    )
+                    last = min(int(node.attrib["max"]), MAX_COLUMNS)
+                    self.hidden_columns.update(range(int(node.attrib["min"]) - 1, last))
                 elif tag == "row":
                     self.has_hidden_rows |= is_hidden
                     node.clear()
@@ -92,12 +90,15 @@ class Sheet:
 
 def read_workbook(source: Source, options: TableOptions) -> Table:
     source.wait_for_the_end()
-    with explaining_damage(source.name):
+    with explaining_damage(source.name) as said:
         sheet = _chosen(source.name, sheets_of(source), options)
         values = list(sheet.values())
         if sheet.part:
             sheet.survey(source)
         rows = [Row(number, cells) for number, cells in enumerate(values, 1)]
+    # Such as a number that has a date's format, but that no date fits.
+    if odd := [each.message for each in said if str(each.message).startswith("Cell ")]:
+        log.warning(f"warning: {source.name}: {odd[0]}")
 
     def put(line: int, column: int, cell: Cell) -> None:
         cells = rows[line - 1].cells
@@ -106,19 +107,16 @@ def read_workbook(source: Source, options: TableOptions) -> Table:
 
     for place, (formula, _, result) in sheet.formulas.items():
         if result is None and (at := coordinate_to_tuple(place))[0] <= len(rows):
-            put(*at, NoValue(f"={formula or ''}"))
+            put(at[0], at[1], NoValue(f"={formula}"))
             rows[at[0] - 1] = rows[at[0] - 1]._replace(doubt=_NO_RESULT)
     for left, top, _, bottom in sheet.merges:
         for cell in values[top - 1][left - 1 : left] if top <= len(rows) else ():
             for line in range(top + 1, min(bottom, len(rows)) + 1):
                 put(line, left, cell)
     table = grid_table(source, "sheet", lambda: iter(rows), options)
-    return replace(
-        table,
-        original=sheet,
-        hidden_columns=sheet.hidden_columns,
-        has_hidden_rows=sheet.has_hidden_rows,
-    )
+    table.original, table.has_hidden_rows = sheet, sheet.has_hidden_rows
+    table.hidden_columns = {each for each in sheet.hidden_columns if each < len(table.columns)}
+    return table
 
 
 @contextmanager

@@ -30,7 +30,9 @@ from samesense.io.tables.table import MAX_COLUMNS, AddedColumn, Extended, Table
 from samesense.progress import log
 
 MAX_CELL_CHARACTERS = 32_767
-_EXACT_DIGITS, _FIRST_YEAR = 15, 1900
+_FIRST_YEAR = 1900
+# A sheet rounds to 15 digits, which would spoil a long id.
+_NO_SHEET_NUMBER = re.compile(r"-?(?:\d{16,}|inf)")
 _REMEDY = "Give -o a .csv, .jsonl or .parquet name."
 # What XML can't hold, and text that would be mistaken for Excel's escape of it.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -69,7 +71,7 @@ def write_workbook(
         _hide(sheet, len(table.columns) + 1, added)
         header = [[*table.columns, *(column.name for column in added)]] * table.has_header
         body = ([*row.cells, *new] for row, new in rows)
-        for cells in chain((row.cells for row in table.titles), header, body):
+        for cells in chain[Sequence[object]]((row.cells for row in table.titles), header, body):
             sheet.append([_filled(WriteOnlyCell(sheet), value) for value in cells])
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         ExcelWriter(book, archive).write_data()
@@ -77,22 +79,15 @@ def write_workbook(
 
 def _filled(cell: Any, value: Any) -> Any:
     text = spelled(value)
-    is_time = isinstance(value, date | time) and not getattr(value, "tzinfo", None)
     if isinstance(value, Shown):
         cell.value, cell.number_format = value.number, value.number_format
-    elif isinstance(value, bool | timedelta) or (
-        is_time and getattr(value, "year", _FIRST_YEAR) >= _FIRST_YEAR
-    ):
+    elif isinstance(value, bool | timedelta) or _is_sheet_time(value):
         cell.value = value
     elif text:
         # The type is set past openpyxl's guessing, which makes a formula of "=..." and rounds.
         cell.value, cell.data_type = _escaped(text), "s"
-        is_number = isinstance(value, int | float | Decimal | JsonNumber) and "inf" not in text
-        if (
-            is_number
-            and survives_as_float(text)
-            and not re.fullmatch(rf"-?\d{{{_EXACT_DIGITS + 1},}}", text)
-        ):
+        is_number = isinstance(value, int | float | Decimal | JsonNumber)
+        if is_number and survives_as_float(text) and not _NO_SHEET_NUMBER.fullmatch(text):
             cell.data_type = "n"
         elif isinstance(value, NoValue) and text in ERROR_CODES:
             cell.data_type = "e"
@@ -100,6 +95,11 @@ def _filled(cell: Any, value: Any) -> Any:
             # It then stays text when someone edits the cell.
             cell.quotePrefix = True
     return cell
+
+
+def _is_sheet_time(value: object) -> bool:
+    is_naive = isinstance(value, date | time) and not getattr(value, "tzinfo", None)
+    return is_naive and getattr(value, "year", _FIRST_YEAR) >= _FIRST_YEAR
 
 
 def _escaped(text: str) -> str:
@@ -143,16 +143,10 @@ def _extend(
             for each in sheets_of(table.source)
             for place, (_, kind, result) in each.survey(table.source).formulas.items()
         }
-    lines = [row.line for row, _ in rows]
-    moves = lines != list(range(header + 1, header + 1 + (table.row_count or 0)))
-    if moves:
-        results = MovedRows(sheet, header, lines, table.row_count or 0).move(results)
-    start = 1 + max(
-        [
-            len(table.columns),
-            *(each.max_col for each in sheet.merged_cells if each.max_row >= header),
-        ]
-    )
+    merged = [each.max_col for each in sheet.merged_cells if each.max_row >= header]
+    start, lines = 1 + max([len(table.columns), *merged]), [row.line for row, _ in rows]
+    if moves := lines != [row.line for row in table.scan()]:
+        results = MovedRows(sheet, header, lines, table.row_count or 0).move(start, results)
     for line, (_, new) in enumerate(rows, header + 1):
         for column, value in enumerate(new, start):
             _filled(sheet.cell(line, column), value)
@@ -162,7 +156,8 @@ def _extend(
         book.active = sheet
         for each in book.worksheets:
             each.sheet_view.tabSelected = each is sheet
-    book.calculation = CalcProperties(fullCalcOnLoad=moves or table.original.is_uncalculated)
+    book.calculation = book.calculation or CalcProperties()
+    book.calculation.fullCalcOnLoad = moves or table.original.is_uncalculated
     _save(book, results, stream)
 
 
@@ -202,9 +197,8 @@ def _add_columns(sheet: Any, header: int, start: int, added: Sequence[AddedColum
     for each in filter(widened, sheet.tables.values()):
         widened(each.autoFilter)
         first = 1 + max(column.id for column in each.tableColumns)
-        each.tableColumns += [
-            TableColumn(id=n, name=new.name) for n, new in enumerate(added, first)
-        ]
+        for number, column in enumerate(added, first):
+            each.tableColumns.append(TableColumn(id=number, name=column.name))
 
 
 def _save(book: Any, results: Results, stream: BinaryIO) -> None:
@@ -214,11 +208,9 @@ def _save(book: Any, results: Results, stream: BinaryIO) -> None:
 
     def restored(part: str, match: re.Match[str]) -> str:
         kind, value = saved.get((f"/{part}", match[1]), ("", None))
-        return (
-            match[0]
-            if value is None
-            else f'<c r="{match[1]}" t="{kind}"{match[2]}<v>{escape(value)}</v>'
-        )
+        if value is None:
+            return match[0]
+        return f'<c r="{match[1]}" t="{kind}"{match[2]}<v>{escape(value)}</v>'
 
     with zipfile.ZipFile(draft) as old, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as new:
         for part in old.namelist():

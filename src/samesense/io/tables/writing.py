@@ -29,9 +29,8 @@ from samesense.progress import log
 
 SUFFIXES = (*DELIMITED_SUFFIXES, *JSON_SUFFIXES, ".xlsx", ".parquet", ".txt")
 # Signs alone do nothing, and nor does a signed number, percentage or amount.
-_FORMULA = re.compile(
-    r'(?![-+\s]*$|\s*[-+][$€£¥₹]?[\d.,\s]+(?:[eE][-+]?\d+|[%$€£¥₹])?$)(?:[\t\r]|[\s"]*[-=+@＝＋－＠])'
-)
+_HARMLESS = r"[-+\s]*|\s*[-+][$€£¥₹]?[\d.,\s]+(?:[eE][-+]?\d+|[%$€£¥₹])?"
+_FORMULA = re.compile(rf'(?!(?:{_HARMLESS})\Z)(?:[\t\r]|[\s"]*[-=+@＝＋－＠])')
 
 
 @dataclass(frozen=True)
@@ -103,10 +102,10 @@ class Output:
         # One column shows no delimiter, so only the input's name says what stdout should have.
         is_lone_csv = len(table.columns) == 1 and table.name.lower().endswith(".csv")
         suffix, dialect = self.suffix or ".csv" * is_lone_csv, table.dialect
-        if suffix in DELIMITED_SUFFIXES and dialect.delimiter not in (
-            ",;|" if suffix == ".csv" else "\t"
-        ):
-            dialect = Dialect("," if suffix == ".csv" else "\t", newline=dialect.newline)
+        allowed = ",;|" if suffix == ".csv" else "\t"
+        if suffix in DELIMITED_SUFFIXES and dialect.delimiter not in allowed:
+            dialect = Dialect(allowed[0], newline=dialect.newline)
+        copies = table.format == "delimited" and dialect is table.dialect
         guards = self.is_file if self.guard_formulas is None else self.guard_formulas
         # `writerow` returns what `write` does, which here is the line itself.
         writer = csv.writer(SimpleNamespace(write=str), delimiter=dialect.delimiter)
@@ -120,12 +119,7 @@ class Output:
 
         def line(row: Row, new: Sequence[Cell]) -> str:
             is_changed = guards and any(_FORMULA.match(spelled(cell)) for cell in row.cells)
-            if (
-                dialect is not table.dialect
-                or table.format != "delimited"
-                or is_changed
-                or not row.original
-            ):
+            if is_changed or not (copies and row.original):
                 return joined([*row.cells, *new])
             text, width = row.original
             rest = [*row.cells[width:], *new]
@@ -154,14 +148,8 @@ class Output:
                 # An open pipe may bring a new key on any row.
                 check_names_are_free(table, added)
                 checked = len(table.columns)
-            old = (
-                row.original
-                if "json" in table.format
-                else as_json(dict(zip(names, map(typed, row.cells), strict=True)))
-            )
-            more = as_json(
-                {column.name: typed(cell) for column, cell in zip(added, new, strict=True)}
-            )
+            old = row.original if "json" in table.format else _object(names, row.cells)
+            more = _object([column.name for column in added], new)
             members = ", ".join(filter(str.strip, [old[1:-1], more[1:-1]]))
             self._put(f"{start}{{{members}}}" + "\n" * (not as_array))
             start = ",\n" * as_array
@@ -177,6 +165,10 @@ class Output:
                 f"warning: {table.name} has hidden rows or columns, which {self.name} will show. "
                 "In .xlsx they stay hidden."
             )
+
+
+def _object(names: Sequence[str], cells: Sequence[Cell]) -> str:
+    return as_json(dict(zip(names, map(typed, cells), strict=True)))
 
 
 @contextmanager
