@@ -66,6 +66,7 @@ class Sheet:
     formulas: dict[str, tuple[str, str, str | None]] = field(default_factory=dict)
     hidden_columns: set[int] = field(default_factory=set)
     has_hidden_rows: bool = False
+    others: list["Sheet"] = field(default_factory=list)
 
     def survey(self, source: Source) -> "Sheet":
         """Find what openpyxl doesn't tell while it streams values."""
@@ -91,7 +92,8 @@ class Sheet:
 def read_workbook(source: Source, options: TableOptions) -> Table:
     source.wait_for_the_end()
     with explaining_damage(source.name) as said:
-        sheet = _chosen(source.name, sheets_of(source), options)
+        sheet = _chosen(source.name, sheets := _sheets(source), options)
+        sheet.others = [each for each in sheets if each is not sheet]
         values = list(sheet.values())
         if sheet.part:
             sheet.survey(source)
@@ -134,7 +136,7 @@ def explaining_damage(name: str) -> Iterator[list[warnings.WarningMessage]]:
         ) from error
 
 
-def sheets_of(source: Source) -> list[Sheet]:
+def _sheets(source: Source) -> list[Sheet]:
     if source.start.startswith(ZIP):
         archive = zipfile.ZipFile(source.file)
         unpacked = sum(part.file_size for part in archive.infolist())

@@ -25,7 +25,7 @@ from openpyxl.writer.excel import ExcelWriter
 from samesense.errors import InputError
 from samesense.io.tables.cells import JsonNumber, NoValue, Shown, spelled, survives_as_float
 from samesense.io.tables.moved_rows import MovedRows
-from samesense.io.tables.sheets import MAX_SHEET_ROWS, Results, explaining_damage, sheets_of
+from samesense.io.tables.sheets import MAX_SHEET_ROWS, Results, explaining_damage
 from samesense.io.tables.table import MAX_COLUMNS, AddedColumn, Extended, Table
 from samesense.progress import log
 
@@ -138,11 +138,12 @@ def _extend(
 ) -> None:
     sheet, header = book[table.original.title], len(table.titles) + table.has_header
     with explaining_damage(table.name):
-        results = {
-            book[each.title][place]: (kind, result)
-            for each in sheets_of(table.source)
-            for place, (_, kind, result) in each.survey(table.source).formulas.items()
-        }
+        sheets = [table.original, *(each.survey(table.source) for each in table.original.others)]
+    results: Results = {
+        book[each.title][place]: (kind, result)
+        for each in sheets
+        for place, (_, kind, result) in each.formulas.items()
+    }
     merged = [each.max_col for each in sheet.merged_cells if each.max_row >= header]
     start, lines = 1 + max([len(table.columns), *merged]), [row.line for row, _ in rows]
     if moves := lines != [row.line for row in table.scan()]:
