@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 
 import psutil
@@ -158,7 +159,7 @@ def test_work_that_no_longer_fits_is_done_again(run, model, tmp_path, change, ag
     if change == "text":
         save_csv(tmp_path / "a.csv", [["0", "It rains.", "It pours."], *body[1:]])
     elif change == "model":
-        model.fingerprint = "another"
+        model.info = replace(model.info, source="another")
     else:
         for path in tmp_path.glob(".*/*/*.json"):
             path.write_bytes(path.read_bytes()[:-9])

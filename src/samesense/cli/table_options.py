@@ -5,17 +5,11 @@ import os
 import re
 import stat
 import sys
-from argparse import (
-    ArgumentParser,
-    ArgumentTypeError,
-    BooleanOptionalAction,
-    Namespace,
-    _ArgumentGroup,
-)
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from samesense.cli.options import positive_integer
 from samesense.cli.terminal import printable
@@ -34,7 +28,8 @@ def add_pair_columns(parser: ArgumentParser) -> None:
         )
 
 
-def add_table_options(parser: ArgumentParser) -> _ArgumentGroup:
+def add_table_options(parser: ArgumentParser) -> Any:
+    """Gives the flags' group, whose type argparse doesn't make public."""
     group = parser.add_argument_group("reading the file", "Each is worked out if left unsaid.")
     group.add_argument(
         "--header", action=BooleanOptionalAction, help="whether a row names the columns"

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import tempfile
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -109,7 +109,9 @@ def check_can_save(folder: Path) -> None:
     try:
         _refuse_to_replace_other_files(folder)
         above = next((path for path in folder.resolve().parents if path.exists()), folder)
-        tempfile.TemporaryFile(dir=above).close()
+        # Not with tempfile, which on Windows tries name after name in a folder that refuses it.
+        (probe := above / f".{secrets.token_hex(8)}").touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         raise _unsaved(folder, error) from error
 
