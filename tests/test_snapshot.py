@@ -54,7 +54,7 @@ def job_results(model):
         *([row.score or 0, row.group] for row in samesense.dedupe(marked[1], model=model)),
         *(
             [row.score or 0, row.left, row.row, row.status, row.reason]
-            for row in samesense.match(stock, offers, top=2, model=model)
+            for row in samesense.match(stock, offers, types="sentence", top=2, model=model)
         ),
         *([hit.score, hit.id, hit.verdict] for hit in index.search("Where is order 4471?")),
         *([0, part.status] for part in samesense.diff(source, essay, model=model).segments),

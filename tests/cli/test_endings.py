@@ -149,4 +149,4 @@ def test_added_columns_never_share_a_name(run, pairs):
     right = pairs.with_name("right.txt")
     right.write_text("The bus is late.\n")
     outcome = run("match", pairs, right, "--prefix", "right_")
-    assert (outcome.status, "Two added columns" in outcome.err) == (2, True)
+    assert (outcome.status, "another name with --prefix" in outcome.err) == (2, True)

@@ -53,6 +53,7 @@ def test_every_row_comes_back_with_its_keeper():
     assert copy.to_dict() == {
         **{"group": 0, "keep": False, "duplicate_of": 0},
         **{"score": 5.0, "reason": "exact copy"},
+        **{"probability": None, "candidate": None, "doubt": None},
     }
 
 

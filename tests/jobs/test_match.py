@@ -71,11 +71,24 @@ def test_one_to_one_looks_again_when_candidates_run_out(monkeypatch):
     assert sorted(each.row for each in found) == list(range(25))
 
 
+def test_one_to_one_reads_a_few_pairs_for_each_of_many_look_alikes(monkeypatch):
+    asked = []
+
+    def check(_, pairs):
+        asked.extend(pairs)
+        return [Check(5, "same", "", accepted=True, plain=True)] * len(pairs)
+
+    monkeypatch.setattr(Verifier, "check", check)
+    left, right = ([f"Please close the door{mark * n}" for n in range(1, 61)] for mark in "!.")
+    assert len({each.row for each in match(left, right, one_to_one=True)}) == 60
+    assert len(asked) <= 10 * 60
+
+
 @pytest.mark.parametrize(
     ("left", "options", "message"),
     [
         (LEASE, {}, "list or a column"),
-        (pd.DataFrame({"text": [LEASE]}), {}, "one column"),
+        ([(LEASE, "open")], {}, "2 columns, and right has 1"),
         ([LEASE], {"top": 0}, "1 or more"),
         ([LEASE], {"top": 1.5}, "whole number"),
         ([LEASE], {"top": 2, "one_to_one": True}, "top can't be 2"),

@@ -17,6 +17,10 @@ _SAME_SUBJECT, _SUBJECT_COVERED = 0.35, 0.4
 _MOSTLY_SHARED = 0.6
 # Texts in which no sentence has a counterpart are related from this score.
 _RELATED_SCORE = 1.5
+# Records are the same from this probability: a wrong match costs more than a review does.
+_RECORDS_SAME = 0.6
+#: And from this one they are worth a person's look.
+RECORDS_RELATED = 0.25
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,17 @@ class Parts:
 
 
 @dataclass(frozen=True)
+class Records:
+    """Two rows of names, addresses or products, which may name one thing."""
+
+    probability: float
+    #: Whether they have values that one thing can't both have, such as two sizes.
+    in_conflict: bool
+    #: Whether form explains all that differs, or None to let the probability decide.
+    accounted_for: bool | None = None
+
+
+@dataclass(frozen=True)
 class Ruling:
     verdict: Verdict
     conflicts: Sequence[Finding] = ()
@@ -54,7 +69,15 @@ class Ruling:
     same: float = 0
 
 
-def decide(subject: Sentences | Parts, policy: Policy) -> Ruling:
+def decide(subject: Sentences | Parts | Records, policy: Policy) -> Ruling:
+    if isinstance(subject, Records):
+        if subject.in_conflict:
+            return Ruling("conflict")
+        if subject.probability < RECORDS_RELATED:
+            return Ruling("unrelated")
+        is_likely = subject.accounted_for is None and subject.probability >= _RECORDS_SAME
+        return Ruling("same" if is_likely or subject.accounted_for else "related")
+
     if isinstance(subject, Parts):
         verdicts = set(subject.verdicts)
         says_more = subject.only_b or (subject.only_a and not policy.allow_extra)

@@ -106,7 +106,9 @@ class Prefilter:
             spare = count + DOUBTFUL_READ + sum(score >= LIKELY_SCORE for score, _ in hopeful)
             least = ranked[:count][-1][0] - _OUT_OF_THE_RUNNING if ranked else 0
             close = [each for each in hopeful[:spare] if each[0] >= least]
-            chosen.append(sorted({place for _, place in ranked[:count] + hopeful[:1] + close}))
+            copy = [each for each in hopeful if query.candidates[each[1]] == query.record]
+            likeliest_first = copy + ranked[:count] + hopeful[:1] + close
+            chosen.append([*dict.fromkeys(place for _, place in likeliest_first)])
         return chosen
 
     def _by_score(

@@ -5,9 +5,11 @@ from itertools import islice
 
 import numpy as np
 
+from samesense.compare.policy import Policy
 from samesense.jobs.candidates import Prefilter, query_of
 from samesense.jobs.inputs import Record
 from samesense.jobs.verifier import Check, Verifier
+from samesense.model import Model
 from samesense.progress import Advance
 from samesense.retrieve.cutoffs import Cutoffs
 from samesense.retrieve.shortlist import Candidates, Shortlist
@@ -15,6 +17,30 @@ from samesense.retrieve.shortlist import Candidates, Shortlist
 _BATCH_ROWS = 1_024
 #: A member that says more than its keeper is compared with this many earlier ones that do.
 PEERS_READ = 16
+#: Two related sentences are a doubtful pair from this score.
+DOUBTFUL_SCORE = 3.5
+
+
+class SentenceGrouper(Verifier):
+    """Keeps, as it goes, each text's nearest miss: a pair that a person might still accept."""
+
+    def __init__(self, model: Model, policy: Policy) -> None:
+        super().__init__(model, policy)
+        self._misses: dict[Record, tuple[Record, Check]] = {}
+
+    def check(self, pairs: Sequence[tuple[Record, Record]]) -> list[Check]:
+        checks = super().check(pairs)
+        for (a, b), check in zip(pairs, checks, strict=True):
+            least = self._misses[a][1].score if a in self._misses else DOUBTFUL_SCORE
+            if check.verdict == "related" and not check.accepted and check.score >= least:
+                self._misses[a] = b, check
+        return checks
+
+    def grouped(self, records: Sequence[Record], advance: Advance) -> dict[int, tuple[int, Check]]:
+        """For each record that has one, its keeper, or else its nearest miss."""
+        self._misses.clear()
+        found, places = grouped(records, self, advance), {r: at for at, r in enumerate(records)}
+        return {places[a]: (places[b], check) for a, (b, check) in self._misses.items()} | found
 
 
 def grouped(

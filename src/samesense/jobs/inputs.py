@@ -17,6 +17,9 @@ from samesense.text.normalise import normalise
 #: A row's normalised texts, parted by tabs, which no such text holds. A blank row's is "".
 Record = str
 
+#: A person's answers, for pairs of rows: whether they are the same.
+Decisions = Mapping[tuple[int, int], bool]
+
 BLANK = "a text is blank or missing, so it matches nothing."
 NOT_ENGLISH = "a text doesn't look like English, so it matches only its exact copies."
 
@@ -26,10 +29,17 @@ def record_of(texts: Iterable[str]) -> Record:
     return record if record.strip() else ""
 
 
-def doubt_about(record: Record) -> tuple[str, str] | None:
+def shown(texts: Sequence[str]) -> str:
+    """A row's texts as one, for a person to read."""
+    return " | ".join(filter(None, texts))
+
+
+def doubt_about(record: Record, *, any_language: bool = False) -> tuple[str, str] | None:
     """The code and the message of a warning, if the record deserves one."""
     if not record:
         return "blank", BLANK
+    if any_language:
+        return None
     # Beside an English column, one that isn't can still agree, by being a copy.
     texts = filter(None, record.split("\t"))
     return None if any(map(looks_english, texts)) else ("not_english", NOT_ENGLISH)
@@ -49,6 +59,14 @@ def items_of(given: object, label: str) -> list[Any]:
     return list(given.to_pylist() if hasattr(given, "to_pylist") else given)
 
 
+def headings_of(given: object) -> list[str]:
+    """A frame's column names, or a column's own. Lists have none."""
+    table: Any = given
+    if _is_frame(given):
+        return [str(name) for name in table.columns]
+    return [table.name] if isinstance(getattr(given, "name", None), str) and table.name else []
+
+
 def _is_frame(given: object) -> bool:
     return hasattr(type(given), "iter_rows") or hasattr(type(given), "itertuples")
 
@@ -60,14 +78,18 @@ def texts_of(given: object, label: str) -> list[str]:
     return [_text(cell, f"{label}[{row}]") for row, cell in enumerate(items_of(given, label))]
 
 
-def rows_of(given: object, label: str, *, any_type: bool = False) -> list[tuple[str, ...]]:
+def rows_of(
+    given: object, label: str, *, any_type: bool = False, places: Sequence[int] = ()
+) -> list[tuple[str, ...]]:
     """The texts of one column, or of several: a frame, or a tuple for each row.
 
     With `any_type`, a value that only tells rows apart, such as a month or an enum, is spelled too.
+    With `places`, only those columns are read.
     """
     rows = []
     for row, item in enumerate(items_of(given, label)):
         cells = item if isinstance(item, tuple | list | np.ndarray) else (item,)
+        cells = [cells[place] for place in places] or cells
         rows.append(tuple(_text(cell, f"{label}[{row}]", any_type) for cell in cells))
         if len(rows[-1]) != len(rows[0]):
             raise InputError(
@@ -92,11 +114,11 @@ def _text(cell: object, label: str, any_type: bool = False) -> str:
     raise InputTypeError(f"{label} must be a str, not {type(cell).__name__}. Convert it.")
 
 
-def warn_of_doubts(records: Sequence[Record], label: str) -> None:
+def warn_of_doubts(records: Sequence[Record], label: str, *, any_language: bool = False) -> None:
     """One warning of each kind, naming its first row."""
     doubted: dict[tuple[str, str], list[int]] = {}
     for row, record in enumerate(records):
-        if doubt := doubt_about(record):
+        if doubt := doubt_about(record, any_language=any_language):
             doubted.setdefault(doubt, []).append(row)
     for (code, message), rows in doubted.items():
         more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
@@ -115,6 +137,22 @@ def checked_min_score(min_score: object, label: str = "min_score") -> float | No
         message = f"Scores run from 0 to 5, so {label} {least:g} asks for very little. Try 4."
         warn(SamesenseWarning(message, "scale"))
     return least
+
+
+def checked_decisions(given: object, sizes: tuple[int, int]) -> Decisions:
+    """`sizes` are the numbers of rows that the first and the second of each pair are among."""
+    if given is not None and not isinstance(given, Mapping):
+        raise InputTypeError(
+            f"decisions must be a dict, not {type(given).__name__}. Give one such as "
+            "{(0, 4): True}, in which 0 and 4 are rows."
+        )
+    for pair, answer in (given or {}).items():
+        is_pair = isinstance(pair, tuple) and len(pair) == 2
+        if not is_pair or any(row not in range(n) for row, n in zip(pair, sizes, strict=True)):
+            raise InputError(f"decisions: {pair!r} isn't a pair of these rows, counted from 0.")
+        if not isinstance(answer, bool | np.bool_):
+            raise InputTypeError(f"decisions[{pair!r}] is {answer!r}. Give True or False.")
+    return {(int(a), int(b)): bool(answer) for (a, b), answer in (given or {}).items()}
 
 
 def checked_top(top: object) -> int:

@@ -13,7 +13,7 @@ from samesense.model import Model
 from samesense.models.inputs import Pair
 from samesense.models.protocols import DECIMALS, TOP_SCORE
 from samesense.results import DETAIL, Explanation, Verdict
-from samesense.retrieve.cutoffs import Cutoffs
+from samesense.retrieve.cutoffs import DOUBTFUL_READ, Cutoffs
 
 _PAIRS_AT_ONCE = 256
 
@@ -27,9 +27,16 @@ class Check(NamedTuple):
     accepted: bool
     #: Whether they are the same, and neither has a detail that the other lacks.
     plain: bool
+    #: That they name the same thing. Sentences have none.
+    probability: float | None = None
 
 
 EXACT_COPY = Check(TOP_SCORE, "same", "exact copy", accepted=True, plain=True)
+#: What a person's yes or no stands for.
+MARKED = {
+    True: Check(TOP_SCORE, "same", "marked yes", accepted=True, plain=True, probability=1.0),
+    False: Check(0.0, "unrelated", "marked no", accepted=False, plain=False, probability=0.0),
+}
 _ONE_BLANK = Check(0.0, "unknown", "a text is blank", accepted=False, plain=False)
 
 #: A candidate's place in its query, and the model's view of it.
@@ -86,16 +93,25 @@ class Verifier:
     def ranked(self, queries: Sequence[Query], count: int) -> list[list[Checked]]:
         """At least each query's best `count` candidates: the accepted first, then by score."""
         places = self.prefilter.contenders(queries, count)
-        pairs = [
-            (query.record, query.candidates[place])
-            for query, own in zip(queries, places, strict=True)
-            for place in own
-        ]
-        checks = iter(self.check(pairs))
-        checked = ([(place, next(checks)) for place in own] for own in places)
-        return [sorted(own, key=lambda each: standing(each[1])) for own in checked]
+        found: list[list[Checked]] = [[] for _ in queries]
+        # Of many look-alikes, the likeliest are read first, and no more once enough are accepted.
+        for start in range(0, max(map(len, places), default=0), step := count + DOUBTFUL_READ):
+            wanted = [
+                (row, place)
+                for row, own in enumerate(places)
+                if sum(check.accepted for _, check in found[row]) < count
+                for place in own[start : start + step]
+            ]
+            pairs = [(queries[row].record, queries[row].candidates[at]) for row, at in wanted]
+            for (row, place), check in zip(wanted, self.check(pairs), strict=True):
+                found[row].append((place, check))
+        return [sorted(own, key=lambda each: (standing(each[1]), each[0])) for own in found]
+
+
+def is_copy(check: Check) -> bool:
+    return check.reason == EXACT_COPY.reason
 
 
 def standing(check: Check) -> tuple[bool, bool, float]:
     """A key that sorts the best first."""
-    return not check.accepted, check != EXACT_COPY, -check.score
+    return not check.accepted, not is_copy(check), -check.score

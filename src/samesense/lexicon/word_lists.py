@@ -31,8 +31,18 @@ def _numbered(groups: Iterable[tuple[int, str]]) -> Groups:
 @cache
 def grammar() -> Mapping[str, tuple[str, str]]:
     """Each closed-class word or phrase's class, and the word that names its equivalents."""
+    return _equivalents("grammar")
+
+
+@cache
+def record_words() -> Mapping[str, tuple[str, str]]:
+    """The same for the words of names, addresses and product lines."""
+    return _equivalents("records")
+
+
+def _equivalents(name: str) -> Mapping[str, tuple[str, str]]:
     table: dict[str, tuple[str, str]] = {}
-    for label, entry in _classes("grammar"):
+    for label, entry in _classes(name):
         for word in entry.split("/"):
             table.setdefault(word, (label, entry.partition("/")[0]))
     return table

@@ -25,6 +25,8 @@ _SETS = {
     "align-edinburgh": ("align-edinburgh", "Gold word alignments (partly non-commercial)"),
     "paws-wiki": ("paws-wiki", "PAWS word-swap pairs"),
     "cannot": ("cannot-parts", "CANNOT negations and refutations"),
+    "records-magellan": ("records-magellan", "Labelled pairs of products, papers, songs and beers"),
+    "records-wdc": ("records-wdc", "Labelled pairs of web shops' product titles"),
     "snli": ("snli", "SNLI development and test pairs"),
     "mnli": ("mnli", "MultiNLI development pairs"),
     "nli-counterfactual": ("nli-counterfactual", "Minimal edits of SNLI pairs"),
