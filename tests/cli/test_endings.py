@@ -148,5 +148,5 @@ def test_a_terminal_named_as_the_output_gets_no_control_character(run, pairs):
 def test_added_columns_never_share_a_name(run, pairs):
     right = pairs.with_name("right.txt")
     right.write_text("The bus is late.\n")
-    outcome = run("match", pairs, right, "--prefix", "right_")
-    assert (outcome.status, "another name with --prefix" in outcome.err) == (2, True)
+    outcome = run("match", pairs, right, "--prefix", "right_", "--left-column", "text_a")
+    assert (outcome.status, "won't be overwritten" in outcome.err) == (2, True)
