@@ -137,11 +137,7 @@ def test_yes_or_no_labels_with_a_missing_one_and_a_footer(run, labelled, tmp_pat
 
 def test_one_sets_predictions_may_be_named_directly(run, labelled, tmp_path):
     file = predictions(tmp_path / "run", [4.8, 5, 2.4, 0, 3.6], "any") / "any.txt"
-    labelled.write_bytes(labelled.read_text("utf-8").encode(encoding))
-    flags = ["--encoding", encoding] * (encoding == "utf-16-le")
-    assert (
-        json.loads(run("eval", labelled, "--predictions", file, "--json", *flags).out)["mae"] == 0
-    )
+    assert json.loads(run("eval", labelled, "--predictions", file, "--json").out)["mae"] == 0
 
 
 def test_several_sets_need_a_folder_of_predictions(run, labelled, public_data):
