@@ -213,6 +213,17 @@ def test_a_column_of_lists_or_objects_is_not_scored_as_its_json(file, cell):
         text_columns(table, "expected", "actual")
 
 
+def test_an_empty_row_does_not_make_a_title_of_several_rows(file):
+    lines = [f"{A[0]},", f"{A[1]},", ",", "Password reset,question", f"{A[2]},bug"]
+    with pytest.raises(InputError, match="--header-row 4"):
+        read(file, "\n".join(lines))
+
+
+def test_a_lone_word_that_may_be_data_is_reported(file, notes):
+    read(file, content("Refund", A))
+    assert "--no-header" in notes.text
+
+
 @pytest.mark.parametrize("empty", [",", ""])
 @pytest.mark.parametrize("above", [1, 3])
 @pytest.mark.parametrize("row", ["Password reset,question", "Invoice,billing"])
@@ -246,15 +257,28 @@ def test_dates_and_amounts_are_not_texts(table, value, subjects):
         assert text_column(opened, None, "--column") == 1
 
 
+def test_a_column_called_date_is_no_text_in_any_language(table):
+    with table("id,subject,date", IDS, SHORT, ["5 März 2024"] * 3) as opened:
+        assert text_column(opened, None, "--column") == 1
+
+
 @pytest.mark.parametrize("name", ["subject", "Ticket subject", "Betreff", "complaint_text"])
 def test_the_header_of_one_column(file, name):
     assert read(file, content(name, A)).table.columns == [name]
     assert len(read(file, content("", A)).cells) == 3
 
 
-def test_a_list_in_a_text_file_may_have_a_header(tmp_path):
-    result = read(tmp_path / "list.txt", "\n".join(["subject", *A]), lines=None)
-    assert (result.table.columns, len(result.cells)) == (["subject"], 3)
+@pytest.mark.parametrize(
+    ("lines", "count"),
+    [
+        (["subject", *A], 3),
+        (["subject", "Refund", *A], 4),
+        (["title", *SHORT], 4),
+        (["Item 1", "Item 2"], 2),
+    ],
+)
+def test_a_list_in_a_text_file_may_have_a_header(tmp_path, lines, count):
+    assert len(read(tmp_path / "list.txt", "\n".join(lines), lines=None).cells) == count
 
 
 def test_a_name_that_is_another_columns_number_is_reported(table, notes):

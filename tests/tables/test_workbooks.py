@@ -214,6 +214,7 @@ SHOWN = [
     (12.5, r"#,##0.00\ [$€-407];[Red]\-#,##0.00", "12.50 €"),
     (-12.5, '_("£"* #,##0.00_);_("£"* (#,##0.00)', "-£12.50"),
     (12.504, "$0", "$12.504"),
+    (12.5, 44, "$12.50"),
     (0.07, "0%", "7%"),
     (7, '0" kg"', "7 kg"),
     (1_500_000, '0.0,,"M"', "1.5M"),
@@ -253,21 +254,103 @@ def test_an_old_workbook(path):
     )
 
 
-def save_open_document(path, attributes=""):
-    def row(*texts):
-        cell = f'<table:table-cell office:value-type="string" {attributes}>'
-        cell += "<text:p>{}</text:p></table:table-cell>"
-        return f"<table:table-row>{''.join(map(cell.format, texts))}</table:table-row>"
+def test_a_space_between_styled_words_is_kept(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        sheet.write("A1", "text")
+        sheet.write_rich_string("A2", bold, "Not", " ", bold, "paid")
+    xml = zipfile.ZipFile(written(path, [0])).read("xl/worksheets/sheet1.xml")
+    assert b'<t xml:space="preserve"> </t>' in xml
 
-    sheet = f'<table:table table:name="S">{row("id", "text")}{row("007", "café")}</table:table>'
+
+def test_hidden_cells_of_an_old_workbook_are_reported(path, notes):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Tickets")
+    sheet.write(0, 0, "text")
+    sheet.col(1).hidden = True
+    book.save(path)
+    read(path)
+    assert "hidden rows or columns" in notes.text
+
+
+def test_an_old_workbooks_numbers_are_read_as_they_are_shown(path):
+    book, shown = xlwt.Workbook(), [each for each in SHOWN if isinstance(each[1], str)]
+    sheet = book.add_sheet("Prices")
+    for row, (number, number_format, _) in enumerate(shown, 1):
+        sheet.write(row, 1, number, xlwt.easyxf(num_format_str=number_format))
+    book.save(path := path.with_suffix(".xls"))
+    texts = [cell_text(cells[1]) for cells in read(path, header=False).cells[1:]]
+    assert texts == [text for _, _, text in shown]
+
+
+def save_open_document(path, *rows):
+    """A cell is its attributes and the text that it shows."""
+    cell = "<table:table-cell {}><text:p>{}</text:p></table:table-cell>"
+    lines = ("".join(cell.format(*each) for each in row) for row in rows)
+    sheet = "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        sheet = f'<table:table table:name="S">{sheet}</table:table>'
         archive.writestr("content.xml", f"<office:spreadsheet>{sheet}</office:spreadsheet>")
     return path
 
 
 def test_an_open_document(tmp_path):
-    assert read(save_open_document(tmp_path / "in.ods")).cells == [["007", "café"]]
+    path, text = tmp_path / "in.ods", 'office:value-type="string"'
+    rows = [(text, "id"), (text, "text")], [(text, "007"), (text, "café")]
+    assert read(save_open_document(path, *rows)).cells == [["007", "café"]]
     with pytest.raises(InputError, match="merged across rows"):
-        read(save_open_document(tmp_path / "in.ods", 'table:number-rows-spanned="2"'))
+        read(save_open_document(path, [(f'{text} table:number-rows-spanned="2"', "Acme")]))
+
+
+@pytest.mark.parametrize(
+    ("kind", "number", "shown", "text"),
+    [
+        ("currency", 12.5, "$12.50", "$12.50"),
+        ("currency", 12.5, "EUR 12.50", "EUR 12.50"),
+        ("currency", -1234.504, "-1.234,50 €", "-1234.504 €"),
+        ("percentage", 0.07, "7%", "7%"),
+        ("float", 7, "007", "007"),
+        ("float", 0.125, "0.13", "0.125"),
+        ("float", 1200, "1.2E+03", "1200"),
+        ("float", 5, "", "5"),
+    ],
+)
+def test_an_open_documents_numbers_are_read_as_they_are_shown(tmp_path, kind, number, shown, text):
+    row = [(f'office:value-type="{kind}" office:value="{number}"', shown)]
+    path = save_open_document(tmp_path / "in.ods", row)
+    for each in (path, convert(path, ".xlsx")):
+        assert cell_text(read(each, header=False).cells[0][0]) == text
+
+
+def test_a_cell_merged_over_rows_and_columns_fills_them_but_a_heading_does_not(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["company", "customer", "subject"])
+        sheet.merge_range("A2:B3", "Acme")
+        sheet.merge_range("A4:B4", "Omni")
+        sheet.write_column("C2", SUBJECTS[:3])
+        sheet.merge_range("A5:C5", "Closed")
+    assert [cells[1] for cells in read(path).cells] == ["Acme", "Acme", "Omni", None]
+
+
+def test_a_header_merged_over_two_rows_is_one_header(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:A2", "id")
+        sheet.merge_range("B1:B2", "subject")
+        sheet.write_column("A3", [1, 2])
+        sheet.write_column("B3", SUBJECTS[:2])
+    assert read(path).lines == [3, 4]
+    result = read(written(path, [1]))
+    assert (result.table.columns, result.cells) == (["id", "subject", "new"], [[2, SUBJECTS[1], 1]])
+
+
+def test_every_cell_of_an_uncalculated_array_formula_is_blank(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["id", "a", "b", "c"])
+        sheet.write_array_formula("A2:C2", "{=A1:C1}")
+    for each in (path, convert(path, ".xlsx")):
+        assert list(map(cell_text, read(each).cells[0][:3])) == ["", "", ""]

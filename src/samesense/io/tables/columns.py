@@ -140,7 +140,8 @@ def _profiles(table: Table) -> list[_Profile]:
         # Chinese and Japanese have no spaces, and about two characters to a word.
         lengths = [len(text.split()) + len(re.findall("[^\0-\u2e80]", text)) / 2 for text in texts]
         length = fmean(lengths or [0])
-        is_other = length < _SENTENCE_WORDS and not _NEVER_TEXTS.isdisjoint(name)
+        is_value = length < _SENTENCE_WORDS or all(re.search(r"\d", text) for text in texts)
+        is_other = is_value and not _NEVER_TEXTS.isdisjoint(name)
         is_text = wordy >= max(1, len(texts) / 3) and not is_other
         profiles.append(_Profile(column, name, texts, length, is_text))
     return profiles

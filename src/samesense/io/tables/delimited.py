@@ -190,8 +190,9 @@ def _read_lines(source: Source, start: list[str], options: TableOptions) -> Tabl
             f"{source.name}: each line is read as one text. If it is a table, give --no-lines."
         )
     if not options.lines and options.header is None and start:
-        is_longer = all(len(line.split()) != 1 for line in start[1:])
-        options = replace(options, header=is_header_word(start[0]) and is_longer)
+        # A list of words, or of `Item 1`, `Item 2`, may well start with such a word.
+        has_phrases = any(" " in line.strip() and not is_header_word(line) for line in start[1:])
+        options = replace(options, header=is_header_word(start[0]) and has_phrases)
     table = grid_table(source, "lines", scan, replace(options, header=bool(options.header)))
     names = table.columns if table.has_header else ["text"]
     return replace(table, columns=names, has_header=True, original=table.has_header)

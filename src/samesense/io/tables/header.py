@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from statistics import median
 
 from samesense.errors import InputError
@@ -55,6 +55,9 @@ def grid_table(
     header = _find_header(source.name, start, options)
     skipped = 0 if header is None else header + 1
     names = [] if header is None else [str(spelled(cell)) for cell in start[header].cells]
+    if kind == "sheet" and header is not None:
+        # A header whose cells are merged downwards is in each of their rows.
+        skipped += len([*takewhile(lambda row: row.cells == start[header].cells, start[skipped:])])
     if kind == "delimited" and _lacks_first_name(names, start[skipped:]):
         log.info(f"{source.name}: the header is one cell short, so column 1 is row numbers.")
         names.insert(0, "")
@@ -72,7 +75,8 @@ def grid_table(
             yield Row(row.line, row.cells + [None] * (width - len(row.cells)), row.original, doubt)
 
     columns, count = names + [""] * (width - len(names)), max(length - skipped, 0)
-    return Table(source, kind, columns, scan, count, header is not None, start[: header or 0])
+    titles = start[: header or 0]
+    return Table(source, kind, columns, scan, count, header is not None, titles, skipped)
 
 
 def _find_header(name: str, rows: Sequence[Row], options: TableOptions) -> int | None:
@@ -98,7 +102,8 @@ def _find_header(name: str, rows: Sequence[Row], options: TableOptions) -> int |
         return None
     is_sure = min(signs[best]) >= _HEADER_WORD or total >= _ABOVE_NUMBERS + _HEADER_WORD
     if any(map(any, texts[:best])):
-        if not is_sure and any(texts[best - 1]):
+        is_set_apart = not any(texts[best - 1]) and sum(map(any, texts[:best])) == 1
+        if not (is_sure or is_set_apart):
             raise InputError(
                 f"{name}: line {line} may be a header below a title, or data like the lines above "
                 f"it. Give --header-row {line} if it names the columns, and --no-header if none do."
@@ -133,9 +138,9 @@ def _signs(row: list[str], below: list[list[str]], wanted: set[str]) -> list[int
             signs.append(_ASKED_FOR)
         elif cell and cell.casefold() not in NO_NUMBER_WORDS | {"inf", "?"}:
             signs.append(_sign(cell, column))
-    # One column has no second sign to offer, so a lone word above phrases is enough.
+    # One column has no second sign to offer, so a lone word above phrases is enough, if not sure.
     if signs == [_SHORT] and " " not in "".join(row) and all(" " in text for text in column):
-        return [_ENOUGH]
+        return [_SHORT] * _ENOUGH
     return signs or [0]
 
 

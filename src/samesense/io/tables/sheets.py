@@ -1,5 +1,6 @@
 """Reading one sheet of a workbook, and choosing which. Its rows are held in memory."""
 
+import io
 import re
 import warnings
 import zipfile
@@ -9,19 +10,20 @@ from dataclasses import dataclass, field
 from datetime import datetime, time
 from decimal import Decimal
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, product
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
+import xlrd
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import is_datetime
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
-from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 from openpyxl.utils.escape import unescape
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from samesense.errors import InputError, SamesenseError
-from samesense.io.source import ZIP, Source
+from samesense.io.source import OLD_OFFICE, ZIP, Source
 from samesense.io.tables.cells import Cell, NoValue, Shown, is_empty
 from samesense.io.tables.header import grid_table, name_key
 from samesense.io.tables.table import MAX_COLUMNS, Row, Table, TableOptions
@@ -37,11 +39,13 @@ _LOCAL_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
 _UNCALCULATED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)|calcOnSave=["'](?:0|false)""")
 # A format's digits, its literal text, and what shows nothing: colours, padding and fill.
 _PIECE = re.compile(r'([0#?][0#?,.]*|General)|"([^"]*)"|\\(.)|\[\$([^]-]*)[^]]*]|\[.*?]|[_*].|(.)')
+_AMOUNT = re.compile(r"(\D*)(\d(?:[\d.,'\s]*\d)?)(\D*)")
 # How likely a sheet is to be the one that the user means.
 _EMPTY, _HIDDEN, _NOTES, _TABLE, _TEXTS, _LIST, _ASKED_FOR = range(7)
 _SAMPLE_ROWS = 200
 # A sheet with fewer rows may be notes. Notes mostly have one column.
 _FEW_ROWS, _FEW_LINES = 4, 12
+_HIDDEN_SHOWN = "has hidden rows or columns, which any output shows. An .xlsx keeps them hidden."
 _NO_RESULT = (
     "a formula has no saved result, so it counts as blank. "
     "Open the workbook in a spreadsheet program, recalculate it and save it."
@@ -49,6 +53,8 @@ _NO_RESULT = (
 
 #: By each formula's cell: the type and the text of its saved result.
 Results = dict[Any, tuple[str, str | None]]
+#: Gives a number its format, from its sheet's title, its row and its column.
+_Formatter = Callable[[Any, str, int, int], Cell]
 
 
 @dataclass
@@ -78,6 +84,9 @@ class Sheet:
                     if kind != "str" and (not result or (result == "0" and self.is_uncalculated)):
                         result = None
                     self.formulas[node.attrib["r"]] = node[0].text or "", kind, result
+                    if result is None and node[0].get("t") == "array":
+                        # Its first cell stands for all, as in a merge.
+                        self.merges.append(range_boundaries(node[0].get("ref")))
                 elif tag == "mergeCell":
                     self.merges.append(range_boundaries(node.get("ref")))
                 elif tag == "col" and is_hidden:
@@ -116,6 +125,12 @@ def read_workbook(source: Source, options: TableOptions) -> Table:
             for line in range(top + 1, min(bottom, len(rows)) + 1):
                 put(line, left, cell)
     table = grid_table(source, "sheet", lambda: iter(rows), options)
+    # Sideways only now, or a title would look like a row. One across the table is a heading.
+    for left, top, right, bottom in sheet.merges:
+        columns = range(left + 1, min(right, len(table.columns)) + 1)
+        if top > table.header_line and len(columns) + 1 < len(table.columns):
+            for row, column in product(rows[top - 1 : bottom], columns):
+                put(row.line, column, next(iter(row.cells[left - 1 :]), None))
     table.original, table.has_hidden_rows = sheet, sheet.has_hidden_rows
     table.hidden_columns = {each for each in sheet.hidden_columns if each < len(table.columns)}
     return table
@@ -149,15 +164,18 @@ def _sheets(source: Source) -> list[Sheet]:
         with suppress(OSError, LookupError, TypeError, ValueError):
             if sheets := _xlsx_sheets(ExcelReader(source.file, read_only=True, data_only=True)):
                 return sheets
-        # calamine doesn't tell which cells of an .ods file are merged.
-        content = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
-        if re.search(rb'number-rows-spanned="(?!1")', content):
-            raise InputError(f"{source.name} has cells merged across rows. Save it as .xlsx.")
     source.file.seek(0)
     book = CalamineWorkbook.from_filelike(source.file)
-    log.info(f"{source.name}: formats such as $ or 000 aren't read. For those, save it as .xlsx.")
+    # calamine gives values alone, and $12.50 would read as €12.50 does.
+    if source.start.startswith(OLD_OFFICE):
+        formatted = _xls_formats(source)
+    elif "content.xml" in archive.namelist():
+        formatted = _ods_formats(source.name, archive)
+    else:
+        log.warning(f"warning: {source.name}: formats such as $ aren't read. Save it as .xlsx.")
+        formatted = None
     tabs = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-    return [_values_only(book, tab.name, tab.visible == SheetVisibleEnum.Visible) for tab in tabs]
+    return [_calamine_sheet(book, tab, formatted) for tab in tabs]
 
 
 def _xlsx_sheets(reader: Any) -> list[Sheet]:
@@ -184,14 +202,62 @@ def _xlsx_sheets(reader: Any) -> list[Sheet]:
     ]
 
 
-def _values_only(book: CalamineWorkbook, title: str, is_visible: bool) -> Sheet:
+def _calamine_sheet(book: CalamineWorkbook, tab: Any, formatted: _Formatter | None) -> Sheet:
     def values() -> Iterator[list[Cell]]:
-        found = book.get_sheet_by_name(title)
+        found = book.get_sheet_by_name(tab.name)
         merges = found.merged_cell_ranges or ()
         sheet.merges = [(a[1] + 1, a[0] + 1, b[1] + 1, b[0] + 1) for a, b in merges]
-        return (_trimmed([*map(_whole, row)]) for row in found.to_python(skip_empty_area=False))
+        for line, row in enumerate(found.to_python(skip_empty_area=False)):
+            cells = _trimmed([*map(_whole, row)])
+            for column, cell in enumerate(cells):
+                if formatted and type(cell) in (int, float):
+                    cells[column] = formatted(cell, tab.name, line, column)
+            yield cells
 
-    return (sheet := Sheet(title, is_visible, values))
+    return (sheet := Sheet(tab.name, tab.visible == SheetVisibleEnum.Visible, values))
+
+
+def _xls_formats(source: Source) -> _Formatter:
+    source.file.seek(0)
+    content = source.file.read()
+    book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=io.StringIO())
+    sizes = (chain(each.rowinfo_map.values(), each.colinfo_map.values()) for each in book.sheets())
+    if any(size.hidden for size in chain(*sizes)):
+        log.warning(f"warning: {source.name} {_HIDDEN_SHOWN}")
+
+    def formatted(number: Any, title: str, line: int, column: int) -> Cell:
+        key = book.xf_list[book.sheet_by_name(title).cell_xf_index(line, column)].format_key
+        epoch = MAC_EPOCH if book.datemode else WINDOWS_EPOCH
+        return _formatted(number, key, book.format_map[key].format_str or "General", epoch)
+
+    return formatted
+
+
+def _ods_formats(name: str, archive: zipfile.ZipFile) -> _Formatter:
+    """A cell holds a number and the text shown, which calamine gives once the number is gone."""
+    content = archive.read("content.xml")
+    if re.search(rb'number-rows-spanned="(?!1")', content):
+        raise InputError(f"{name} has cells merged across rows. Save it as .xlsx.")
+    if re.search(rb'table:visibility="(?!visible)', content):
+        log.warning(f"warning: {name} {_HIDDEN_SHOWN}")
+    content = re.sub(rb'(value-type=)"(?:float|currency|percentage)"', rb'\1"string"', content)
+    with zipfile.ZipFile(twin := io.BytesIO(), "w") as parts:
+        parts.writestr("content.xml", re.sub(rb'\soffice:value="[^"]*"', b"", content))
+        for part in ("mimetype", "META-INF/manifest.xml"):
+            parts.writestr(part, archive.read(part))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(twin.getvalue()))
+    texts = {title: book.get_sheet_by_name(title).to_python(False) for title in book.sheet_names}
+
+    def formatted(number: Any, title: str, line: int, column: int) -> Cell:
+        text = re.sub('[-−()"]', "", str(texts[title][line][column]))
+        if re.fullmatch(r"0\d+", text):
+            return _shown(number, "0" * len(text))
+        if not (found := _AMOUNT.fullmatch(text)) or not (found[1] + found[3]).strip():
+            return number
+        digits = "0.00" if re.search(r"[.,]\d\d$", found[2]) else "0"
+        return _shown(number, f'"{found[1]}"{digits}"{found[3]}"'.replace("%", '"%"'))
+
+    return formatted
 
 
 def _trimmed(cells: list[Cell]) -> list[Cell]:
@@ -213,13 +279,21 @@ def _value(cell: Any) -> Cell:
         text = unescape(value).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
         return NoValue(text) if cell.data_type == "e" else text
     if type(value) in (int, float) and cell.has_style:
-        if cell.style_array.numFmtId not in _LOCAL_DATES:
-            return value if cell.number_format == "General" else _shown(value, cell.number_format)
-        with suppress(OverflowError, ValueError):
-            value = from_excel(value, cell.parent.parent.epoch)
+        epoch = cell.parent.parent.epoch
+        return _formatted(value, cell.style_array.numFmtId, cell.number_format, epoch)
     if isinstance(value, datetime) and value.time() == time():
         return value if is_datetime(cell.number_format.lower()) == "datetime" else value.date()
     return value
+
+
+def _formatted(number: float, key: int, number_format: str, epoch: datetime) -> Cell:
+    if key in _LOCAL_DATES:
+        with suppress(OverflowError, ValueError):
+            when = from_excel(number, epoch)
+            return when.date() if isinstance(when, datetime) and when.time() == time() else when
+    # openpyxl's copy of the built-in accounting format lacks its semicolons.
+    number_format = number_format.replace("_)_(", "_);_(")
+    return number if number_format == "General" else _shown(number, number_format)
 
 
 def _shown(number: float, number_format: str) -> Shown:

@@ -89,6 +89,8 @@ class Table:
     has_header: bool = True
     #: The rows above the header.
     titles: Sequence[Row] = ()
+    #: The header's last row, as it may be merged over several. 0 without a header.
+    header_line: int = 0
     dialect: Dialect = field(default_factory=Dialect)
     #: Whether it seems to come from Excel, which needs a byte-order mark to read our UTF-8.
     needs_mark: bool = False

@@ -136,7 +136,7 @@ def _reopened(table: Table) -> Any:
 def _extend(
     stream: BinaryIO, book: Any, table: Table, added: Sequence[AddedColumn], rows: list[Extended]
 ) -> None:
-    sheet, header = book[table.original.title], len(table.titles) + table.has_header
+    sheet, header = book[table.original.title], table.header_line
     with explaining_damage(table.name):
         sheets = [table.original, *(each.survey(table.source) for each in table.original.others)]
     results: Results = {
@@ -216,6 +216,8 @@ def _save(book: Any, results: Results, stream: BinaryIO) -> None:
     with zipfile.ZipFile(draft) as old, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as new:
         for part in old.namelist():
             content = old.read(part)
-            if saved and part.startswith("xl/worksheets/sheet"):
-                content = _UNSAVED_RESULT.sub(partial(restored, part), content.decode()).encode()
+            if part.startswith("xl/worksheets/sheet"):
+                # openpyxl doesn't protect a space between two styled words, and Excel drops it.
+                text = re.sub(r"<t>(?=\s)", '<t xml:space="preserve">', content.decode())
+                content = _UNSAVED_RESULT.sub(partial(restored, part), text).encode()
             new.writestr(part, content)
