@@ -219,6 +219,15 @@ def test_an_empty_row_does_not_make_a_title_of_several_rows(file):
         read(file, "\n".join(lines))
 
 
+@pytest.mark.parametrize("row", ["Product question,question,3", "Password reset,question,high"])
+def test_a_row_of_header_words_among_phrases_may_be_data(file, row):
+    lines = [f"{A[0]},,", f"{A[1]},,", row, f"{A[2]},bug,2", f"{B[2]},bug,3"]
+    try:
+        assert len(read(file, "\n".join(lines)).cells) == len(lines)
+    except InputError as error:
+        assert "--header-row 3" in str(error)
+
+
 def test_a_lone_word_that_may_be_data_is_reported(file, notes):
     read(file, content("Refund", A))
     assert "--no-header" in notes.text

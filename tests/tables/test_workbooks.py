@@ -335,6 +335,15 @@ def test_a_cell_merged_over_rows_and_columns_fills_them_but_a_heading_does_not(p
     assert [cells[1] for cells in read(path).cells] == ["Acme", "Acme", "Omni", None]
 
 
+def test_a_column_widened_by_merging_is_one_column(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for row, (text, customer) in enumerate([("subject", "customer"), (SUBJECTS[0], "Acme")]):
+            sheet.merge_range(row, 0, row, 1, text)
+            sheet.write(row, 2, customer)
+    assert read(path).cells == [[SUBJECTS[0], None, "Acme"]]
+
+
 def test_a_header_merged_over_two_rows_is_one_header(path):
     with xlsxwriter.Workbook(path) as book:
         sheet = book.add_worksheet()

@@ -103,7 +103,10 @@ def _find_header(name: str, rows: Sequence[Row], options: TableOptions) -> int |
     is_sure = min(signs[best]) >= _HEADER_WORD or total >= _ABOVE_NUMBERS + _HEADER_WORD
     if any(map(any, texts[:best])):
         is_set_apart = not any(texts[best - 1]) and sum(map(any, texts[:best])) == 1
-        if not (is_sure or is_set_apart):
+        # Phrases in an unbroken run, from above the row to below it, may all be one column's.
+        run = [row[0] if row else "" for row in texts[max(best - 2, 0) : best + 2]]
+        is_run = best > 1 and all(" " in text for text in run) and signs[best][0] < _ABOVE_NUMBERS
+        if is_run or not (is_sure or is_set_apart):
             raise InputError(
                 f"{name}: line {line} may be a header below a title, or data like the lines above "
                 f"it. Give --header-row {line} if it names the columns, and --no-header if none do."

@@ -130,7 +130,9 @@ def read_workbook(source: Source, options: TableOptions) -> Table:
         columns = range(left + 1, min(right, len(table.columns)) + 1)
         if top > table.header_line and len(columns) + 1 < len(table.columns):
             for row, column in product(rows[top - 1 : bottom], columns):
-                put(row.line, column, next(iter(row.cells[left - 1 :]), None))
+                # A column without a name only widens the one before it.
+                if table.columns[column - 1] or not table.has_header:
+                    put(row.line, column, next(iter(row.cells[left - 1 :]), None))
     table.original, table.has_hidden_rows = sheet, sheet.has_hidden_rows
     table.hidden_columns = {each for each in sheet.hidden_columns if each < len(table.columns)}
     return table
