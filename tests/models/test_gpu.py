@@ -24,6 +24,15 @@ def test_batches_in_floating_point_give_about_the_int8_results(monkeypatch):
     assert batched.fingerprint != usual.fingerprint
 
 
+def test_a_provider_that_fails_to_start_is_an_error_and_prints_nothing(monkeypatch, capfd):
+    monkeypatch.setattr(gpu.onnxruntime, "get_available_providers", lambda: [gpu._PROVIDER])
+    monkeypatch.setattr(gpu.onnxruntime, "preload_dlls", lambda: print("Failed to load a library"))
+    monkeypatch.setattr(gpu, "_PROVIDERS", ["CPUExecutionProvider"])
+    with pytest.raises(samesense.ModelError, match="driver"):
+        samesense.load(device="cuda")
+    assert capfd.readouterr() == ("", "")
+
+
 def test_a_missing_gpu_is_an_error_and_no_silent_fallback(monkeypatch):
     monkeypatch.setattr(gpu.onnxruntime, "get_available_providers", list)
     with pytest.raises(samesense.ModelError, match="onnxruntime-gpu"):

@@ -1,6 +1,8 @@
 """The joint encoder on a GPU, which wants floating-point weights and many pairs per call."""
 
+import io
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -17,19 +19,29 @@ _PROVIDER = "CUDAExecutionProvider"
 _PROVIDERS: list[Any] = [(_PROVIDER, {"use_tf32": "0"})]
 # Attention takes memory by the square of a pair's tokens.
 _TOKEN_PAIRS_PER_CALL = 2_000_000
+_ONLY_FATAL = 4
 
 
 class BatchedSession:
     def __init__(self, graph: bytes) -> None:
-        if _PROVIDER in onnxruntime.get_available_providers():
-            self._session = onnxruntime.InferenceSession(dequantised(graph), providers=_PROVIDERS)
-            # Without a working driver, the runtime falls back to the CPU and only logs it.
-            if _PROVIDER in self._session.get_providers():
-                return
-        raise ModelError(
-            "ONNX Runtime can't use a CUDA GPU here. Replace the package onnxruntime with "
-            "onnxruntime-gpu and check the driver, or leave the device as cpu."
-        )
+        if _PROVIDER not in onnxruntime.get_available_providers():
+            raise _unusable("Replace the package onnxruntime with onnxruntime-gpu")
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = _ONLY_FATAL
+        onnxruntime.set_default_logger_severity(_ONLY_FATAL)
+        # This finds the CUDA libraries that pip installed, and prints about any that it doesn't.
+        with redirect_stdout(io.StringIO()):
+            onnxruntime.preload_dlls()
+        remedy = "Check the driver, and install CUDA's libraries as onnxruntime-gpu[cuda,cudnn]"
+        try:
+            self._session = onnxruntime.InferenceSession(
+                dequantised(graph), options, providers=_PROVIDERS, enable_fallback=False
+            )
+        except Exception as error:  # The runtime's errors have no narrower base class.
+            raise _unusable(f"It said {str(error)[-300:]!r}. {remedy}") from error
+        # If a library is missing, the runtime takes the CPU and only logs it.
+        if _PROVIDER not in self._session.get_providers():
+            raise _unusable(remedy)
 
     def run(self, outputs: Sequence[str], pairs: Sequence[Inputs]) -> list[list[NDArray[Any]]]:
         """Each pair's outputs, in order. Its similarity matrix is followed by padding."""
@@ -38,6 +50,10 @@ class BatchedSession:
             values = self._session.run(outputs, _padded([pairs[row] for row in rows]))
             results |= {row: [each[place] for each in values] for place, row in enumerate(rows)}
         return [results[row] for row in range(len(pairs))]
+
+
+def _unusable(remedy: str) -> ModelError:
+    return ModelError(f"ONNX Runtime can't use a CUDA GPU here. {remedy}, or leave the device out.")
 
 
 def _of_like_length(lengths: Sequence[int]) -> Iterator[list[int]]:
