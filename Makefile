@@ -28,6 +28,7 @@ model: .venv-dev/installed
 	$(DEV)/python -m recipes.static src/samesense/models/static/fast
 	$(DEV)/python -m recipes.neural src/samesense/models/neural/default
 	$(DEV)/python -m recipes.verdict --plain
+	$(DEV)/python -m recipes.accurate src/samesense/models/accurate/head
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -11,6 +11,7 @@ from peers import Scorer, sentence_transformer
 
 import samesense
 from recipes import splits
+from recipes.families import contrast_pairs, contrasts
 from recipes.sources import SourcePair
 from recipes.splits import NEVER_TRAINED
 from samesense.cli.terminal import print_table
@@ -19,6 +20,7 @@ from samesense.evaluation.sts import sts_year
 from samesense.model import build
 from samesense.models.neural.gpu import dequantised
 from samesense.models.neural.model import GRAPH_FILE
+from samesense.text.normalise import normalise
 
 STS16 = "STS 2016, weighted Pearson"
 
@@ -78,6 +80,23 @@ def new_domains(score: Scorer) -> dict[str, float]:
     }
 
 
+def equivalence(model: samesense.Model) -> dict[str, float]:
+    """The `equivalent` judgement alone, on families that no model trains on."""
+    if not isinstance(model.scorer, samesense.Entailer):
+        return {}
+    pairs = [
+        pair
+        for family in contrasts(development=True)
+        for pair in contrast_pairs(family)
+        if pair.a == family.members["text"]
+    ]
+    judged = model.scorer.entail([(normalise(pair.a), normalise(pair.b)) for pair in pairs])
+    chances = np.array([each["equivalent"] for each in judged])
+    is_same = np.array([pair.label == "same" for pair in pairs])
+    accepted = chances[is_same] > np.quantile(chances[~is_same], 0.98)
+    return {"Rewordings accepted at 2% of changes": float(accepted.mean())}
+
+
 def calibration(score: Scorer) -> dict[str, float]:
     pairs = splits.pairs("development", "sts15")
     marks, gold = scored(score, pairs).round(), np.array([pair.gold for pair in pairs])
@@ -89,11 +108,15 @@ def main() -> None:
     parser.add_argument("--model", default="default")
     name = parser.parse_args().model
     warnings.simplefilter("ignore", samesense.SamesenseWarning)
-    columns = [
+    model = samesense.load(name)
+    ours, peer = (
         frozen_part(score, "development") | new_domains(score) | calibration(score)
-        for score in (samesense.load(name).score_pairs, sentence_transformer())
+        for score in (model.score_pairs, sentence_transformer())
+    )
+    rows = [
+        (row, f"{value:.3f}", f"{peer[row]:.3f}" if row in peer else "")
+        for row, value in (ours | equivalence(model)).items()
     ]
-    rows = [(row, *(f"{column[row]:.3f}" for column in columns)) for row in columns[0]]
     print_table(("", name, "all-MiniLM-L6-v2"), rows)
 
 

@@ -1,4 +1,4 @@
-"""Our two models beside their peers, in one run of about 15 minutes on an idle machine."""
+"""Our models beside their peers, in one run of about 40 minutes on an idle machine."""
 
 import warnings
 from argparse import ArgumentParser
@@ -17,7 +17,7 @@ from samesense.models.compute import allowed_cores
 OURS = {"default": 50_000, "fast": 1_000_000}  # With the pairs on which memory is measured.
 BASELINE = "MiniLM"
 RATIO = f"  against {BASELINE}"
-# The two large peers are timed once, on this many of the pairs.
+# The large models are timed once, on this many of the pairs.
 SLOW_PAIRS = 250
 LATENCY_PAIRS = 500
 
@@ -28,6 +28,7 @@ def measured(memory: bool) -> dict[str, Column]:
     quick = {name: samesense.load(name).score_pairs for name in OURS}
     quick |= {BASELINE: peers.sentence_transformer(), "fastembed": peers.fastembed()}
     slow = {
+        "accurate": samesense.load("accurate", device="cpu").score_pairs,
         "mpnet": peers.sentence_transformer(peers.MPNET),
         "cross-encoder": peers.cross_encoder(),
     }
@@ -39,8 +40,8 @@ def measured(memory: bool) -> dict[str, Column]:
     rate_of = dict(zip(quick | slow, rates, strict=True))
 
     columns = {name: accuracy.sts16(score) for name, score in (quick | slow).items()}
-    for name in (*OURS, BASELINE):
-        columns[name] |= accuracy.frozen_part(quick[name], "held_out")
+    for name in (*OURS, "accurate", BASELINE):
+        columns[name] |= accuracy.frozen_part((quick | slow)[name], "held_out")
     columns["default"] |= accuracy.without_int8(samesense.load(), "held_out")
     for name, rate in rate_of.items():
         columns[name] |= {"Pairs per second": rate, RATIO: rate / rate_of[BASELINE]}
@@ -66,9 +67,10 @@ def plot(columns: dict[str, Column], path: Path) -> None:
     axes = figure.subplots()
     for name, column in columns.items():
         point = column[RATIO], column[accuracy.STS16]
-        colour, marker = ("#0b5cad", "o") if name in OURS else ("#666666", "s")
+        is_ours = name in (*OURS, "accurate")
+        colour, marker = ("#0b5cad", "o") if is_ours else ("#666666", "s")
         axes.plot(*point, marker, color=colour, markersize=8)
-        label = f"samesense {name}" if name in OURS else name
+        label = f"samesense {name}" if is_ours else name
         rise = -16 if name == BASELINE else 9
         axes.annotate(
             label, point, (0, rise), textcoords="offset points", ha="center", color=colour

@@ -9,6 +9,7 @@ from samesense.errors import MissingExtraError
 
 #: What each extra's features import. A test holds this to pyproject.toml.
 _MODULES = {
+    "accurate": "huggingface_hub torch transformers",
     "gpu": "onnx",
     "parquet": "pyarrow",
     "plot": "matplotlib",

@@ -288,7 +288,7 @@ def load(
     name: str | os.PathLike[str] | Scorer = "default",
     *,
     threads: int | None = None,
-    device: str = "cpu",
+    device: str = "auto",
 ) -> Model:
     """Load a model.
 
@@ -296,7 +296,7 @@ def load(
         name: A str is a name from `samesense models`, else a folder. A Path is always a folder.
             A `Scorer` of your own is taken as it is.
         threads: How many score at once. By default, one for each core that the process may use.
-        device: "cpu" or "cuda".
+        device: "cpu", "cuda" or "auto", with which only `accurate` takes a GPU, if there is one.
     """
     compute = Compute(threads, device)
     if isinstance(name, Scorer):

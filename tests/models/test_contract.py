@@ -53,11 +53,14 @@ def train_tiny(paper):
 
 
 @pytest.fixture(scope="module", params=ENTRIES)
-def model(request):
+def model(request, tmp_path_factory):
     for paper in ("samsung", "sopa"):
         if ENTRIES[request.param].train_command == f"samesense reproduce {paper}":
             train_tiny(paper)
-    return samesense.load(request.param)
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "accurate":
+            import_module("tiny_accurate").use_tiny_models(tmp_path_factory.mktemp("tiny"), patch)
+        yield samesense.load(request.param)
 
 
 @pytest.fixture(scope="module")

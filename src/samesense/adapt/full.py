@@ -8,13 +8,13 @@ from samesense.adapt.encoder.fit import Schedule, fit
 from samesense.adapt.encoder.lessons import Lessons
 from samesense.adapt.encoder.saving import exported, network_of
 from samesense.adapt.score_fit import score_targets
-from samesense.adapt.torch_threads import torch_threads
 from samesense.compare.comparer import readings_of
 from samesense.errors import ModelError
 from samesense.evaluation.labels import Labels
 from samesense.model import Model
 from samesense.models.neural.layout import JUDGEMENTS
 from samesense.models.protocols import TOP_SCORE
+from samesense.models.torch_threads import torch_threads
 from samesense.progress import in_batches
 from samesense.text.normalise import normalise
 

@@ -28,7 +28,10 @@ def add_compute_options(parser: ArgumentParser) -> None:
         help="how many threads score (default: one for each core that the process may use)",
     )
     parser.add_argument(
-        "--device", choices=DEVICES, default="cpu", help="where the model runs (default: cpu)"
+        "--device",
+        choices=DEVICES,
+        default="auto",
+        help="where the model runs (default: the CPU, or for accurate a GPU if there is one)",
     )
 
 

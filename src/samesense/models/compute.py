@@ -12,7 +12,8 @@ from typing import TypeVar
 
 from samesense.errors import InputError, InputTypeError
 
-DEVICES = ("cpu", "cuda")
+#: With "auto" the model chooses: a GPU only if there is one and the model is slow without it.
+DEVICES = ("auto", "cpu", "cuda")
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -22,7 +23,7 @@ _Result = TypeVar("_Result")
 class Compute:
     #: None is settled on use, so that a pickled model fits the machine that it lands on.
     threads: int | None = None
-    device: str = "cpu"
+    device: str = "auto"
 
     def __post_init__(self) -> None:
         threads: object = self.threads
@@ -33,7 +34,7 @@ class Compute:
                 f"threads is {threads}. Give 1 or more, or leave it out for all cores."
             )
         if self.device not in DEVICES:
-            raise InputError(f"There is no device {self.device!r}. Choose {' or '.join(DEVICES)}.")
+            raise InputError(f"There is no device {self.device!r}. Choose auto, cpu or cuda.")
 
     def thread_count(self) -> int:
         return int(self.threads or allowed_cores())

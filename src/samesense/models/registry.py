@@ -3,7 +3,7 @@
 A scorer's code is imported only when it is loaded.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from pkgutil import resolve_name
@@ -27,7 +27,7 @@ class Kind(NamedTuple):
     #: "module:Class", built from a `SavedModel` and a `Compute`. A manifest never names code.
     scorer: str
     extra: str | None = None
-    devices: tuple[str, ...] = ("cpu",)
+    has_gpu_path: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,10 @@ def _reproduced(paper: str, summary: str) -> Entry:
 
 
 KINDS = {
-    "joint-encoder": Kind("samesense.models.neural.model:JointEncoder", devices=("cpu", "cuda")),
+    "joint-encoder": Kind("samesense.models.neural.model:JointEncoder", has_gpu_path=True),
+    "cross-encoders": Kind(
+        "samesense.models.accurate.model:CrossEncoders", "accurate", has_gpu_path=True
+    ),
     "static-vectors": Kind("samesense.models.static.model:StaticVectors"),
     "samsung-aligner": _samsung_kind("BasicAligner"),
     "samsung-modified": _samsung_kind("ModifiedAligner"),
@@ -71,6 +74,11 @@ ENTRIES = {
     ),
     "fast": Entry(
         "Static word vectors, aligned; for millions of rows", shipped=_HERE / "static" / "fast"
+    ),
+    "accurate": Entry(
+        "Two large cross-encoders with default; downloads 1.8 GB",
+        "accurate",
+        shipped=_HERE / "accurate" / "head",
     ),
     "aligner": _aligner("samsung-aligner", "Sultan's word aligner"),
     "aligner-modified": _aligner(
@@ -103,11 +111,18 @@ def is_trained(name: str) -> bool:
 
 
 def with_shipped_parts(saved: SavedModel) -> SavedModel:
-    """A shipped model names the others that it includes, so that each ships only once."""
+    """A shipped model names the others that it includes, so that each ships only once.
+
+    It may name one of them as its verdict too, and then follows that one's refitting.
+    """
     for part in saved.lacking_parts():
         if (folder := ENTRIES[part].shipped) is None:
             raise ValueError(f"the model {part} doesn't ship")
-        saved = saved.including(part, SavedModel.read(folder, shipped=True))
+        included = with_shipped_parts(SavedModel.read(folder, shipped=True))
+        saved = saved.including(part, included)
+        if saved.settings.get("verdict") == part:
+            verdict = included.settings["verdict"]
+            saved = replace(saved, settings={**saved.settings, "verdict": verdict})
     return saved
 
 
@@ -118,7 +133,7 @@ def scorer_of(saved: SavedModel, name: str, compute: Compute) -> Scorer:
         )
     if kind.extra:
         require_extra(kind.extra, f"The model {name}")
-    if compute.device not in kind.devices:
+    if compute.device == "cuda" and not kind.has_gpu_path:
         raise ModelError(f"The model {name} runs only on the CPU. Leave the device as cpu.")
     scorer: Scorer = resolve_name(kind.scorer)(saved, compute)
     return scorer

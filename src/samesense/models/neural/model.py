@@ -54,7 +54,7 @@ class JointEncoder:
         self.info = ModelInfo(str(saved.base_model), revision=arithmetic)
         self._second = SecondOpinion(saved) if SHARE in saved.settings else None
         self._gpu: BatchedSession | None = None
-        if compute.device != "cpu":
+        if compute.device == "cuda":
             require_extra("gpu", "Running on a GPU")
             from samesense.models.neural import gpu
 

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from samesense.adapt.torch_threads import torch_threads
+from samesense.models.torch_threads import torch_threads
 from samesense.papers.common.syntax import NO_HEAD
 from samesense.papers.samsung.sentence import Sentence
 from samesense.papers.samsung.word_space import Arrays
