@@ -1,6 +1,6 @@
 """Measure verdicts, links and the speed of `explain`.
 
-By default it reads the sealed and held-out pairs, and prints totals only. Tune with --development.
+By default it reads the held-out pairs, and prints totals only. Tune with --development.
 """
 
 import time
@@ -47,6 +47,13 @@ def case_rows(model: samesense.Model, path: Path) -> Iterator[Row]:
         ("verdict and kind both right", [is_right(*each) for each in results]),
     ):
         yield share(f"{path.name}: {label}", outcomes)
+
+
+def everyday_rows(model: samesense.Model, path: Path) -> Iterator[Row]:
+    for label in (NOT_SAME, "same"):
+        pairs = [(a, b) for expect, a, b in read_cases(path) if expect == label]
+        same = [each.verdict == "same" for each in model.explain_pairs(pairs)]
+        yield share(f"{path.name}: {label}, called same", same)
 
 
 def public_rows(model: samesense.Model, part: splits.Part) -> Iterator[Row]:
@@ -118,10 +125,13 @@ def main() -> None:
     arguments = parser.parse_args()
     model = samesense.load(arguments.model)
     part = "development" if arguments.development else "held_out"
-    half = Path(__file__).with_name("open.tsv" if arguments.development else "sealed.tsv")
+    half = Path(__file__).with_name("open.tsv" if arguments.development else "held-out.tsv")
+    part_name = "development" if arguments.development else "test"
+    everyday = half.with_name(f"everyday-{part_name}.tsv")
 
     speed = speed_rows(model, part)
     rows = [row for path in (half, *arguments.cases) for row in case_rows(model, path)]
+    rows += everyday_rows(model, everyday)
     rows += public_rows(model, part)
     rows += [link_row(model, edinburgh("train" if arguments.development else "test")), *speed]
     print(f"{model.name} {model.fingerprint}, {part.replace('_', '-')} pairs")
