@@ -89,7 +89,7 @@ def row_keys(records: Sequence[Record]) -> list[str]:
 def read_decisions(arguments: Namespace, left: Sequence[str], right: Sequence[str]) -> Decisions:
     """The marks in the --decisions files, for the rows with these keys. A later file wins."""
     places = [{key: place for place, key in enumerate(keys)} for keys in (left, right)]
-    decisions = {}
+    decisions: dict[tuple[int, int], bool] = {}
     for path in arguments.decisions:
         marks = dict(_marks(path, arguments))
         known = {(a, b): yes for (a, b), yes in marks.items() if a in places[0] and b in places[1]}

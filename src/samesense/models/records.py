@@ -49,7 +49,7 @@ def log_odds(weights: Weights, features: Floats) -> Floats:
 
 
 def probability(odds: Floats) -> Floats:
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def leads(odds: Floats, left: Rows, right: Rows) -> Floats:
