@@ -27,7 +27,8 @@ model: .venv-dev/installed
 	$(DEV)/python -m samesense reproduce samsung
 	$(DEV)/python -m recipes.static src/samesense/models/static/fast
 	$(DEV)/python -m recipes.neural src/samesense/models/neural/default
-	$(DEV)/python -m recipes.verdict --plain
+	$(DEV)/python -m recipes.verdict --edits --plain src/samesense/models/static/fast \
+		src/samesense/models/neural/default
 	$(DEV)/python -m recipes.accurate src/samesense/models/accurate/head
 
 .venv/installed: pyproject.toml

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,9 @@ def test_the_index_opens_under_any_weights(model):
     assert index.lookup("The fee is $20.").id == 7
     assert index.search("Cancel my purchase order.")[0].id == "7"
     assert index.add(["Where is my parcel?"]) == [8]
+
+
+def test_an_accurate_model_opens_over_the_published_ones(tmp_path, monkeypatch):
+    import_module("tiny_accurate").use_tiny_models(tmp_path, monkeypatch)
+    model = samesense.load(FIRST.with_name("version-1-accurate") / "models" / "cross-encoders")
+    assert model.explain(*PAIRS[1]).differences[0].kind == "negation"

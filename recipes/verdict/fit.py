@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from recipes.verdict.examples import Example
-from samesense.compare.evidence import HEADS, VerdictModel, exchanged, rules_out_same
+from samesense.compare.edits import SORTS
+from samesense.compare.evidence import HEADS, Evidence, VerdictModel, exchanged, rules_out_same
 from samesense.compare.replacement import REPLACEMENT_SIGNALS
 from samesense.evaluation.metrics import Floats
 from samesense.results import KINDS
@@ -20,22 +21,25 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
     "same": {
         **dict.fromkeys(["score", "equivalent", "least_entails", "nothing_amiss"], 1),
         **dict.fromkeys(["least_covered", "most_covered", "most_entails"], 1),
+        **dict.fromkeys(["edits", "worst_edit"], 1),
+        **{f"edit_{sort}": -1 for sort in SORTS},
         **_AGAINST,
         **dict.fromkeys(["contradiction", "surplus", "sole_substitution", "substituted_nouns"], -1),
         **dict.fromkeys(["most_missing", "most_alone", "most_particulars", "most_operators"], -1),
         **dict.fromkeys(["reordering", "one_question", "addition", "belief_against_rule"], -1),
-        **dict.fromkeys(["settled", "doubt_of_settled", "doubt_of_clean"], 1),
+        **dict.fromkeys(["doubt_of_settled", "doubt_of_clean"], 1),
         **dict.fromkeys(["added_item", "only_questioned", "least_missing", "least_alone"], -1),
         **dict.fromkeys(REPLACEMENT_SIGNALS, -1),
         **dict.fromkeys(["loose", "loose_and_low", "long_reordering"], -1),
         **dict.fromkeys(["doubt_of_order", "doubt_of_long"], -1),
         "doubt": 0,
-        **dict.fromkeys(["least_size", "substitutions", "cancelled"], 0),
+        **dict.fromkeys(["least_size"], 0),
     },
     "conflict": {
         **dict.fromkeys([*_AGAINST, "exact", "contradiction", "sole_substitution"], 1),
         **dict.fromkeys(["detail", "surplus", "most_unexplained", "least_unexplained"], -1),
         **dict.fromkeys(["equivalent", "most_entails", "one_question", "addition", "settled"], -1),
+        "edits": -1,
         **dict.fromkeys(["score", "least_size", "least_covered", "reordering", "nothing_amiss"], 0),
     },
     "unrelated": {
@@ -44,7 +48,7 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
         "least_size": 0,
     },
     "contains": {
-        **dict.fromkeys(["score", "a_entails_b", "b_covered"], 1),
+        **dict.fromkeys(["score", "a_entails_b", "b_covered", "b_edits"], 1),
         **_AGAINST,
         **dict.fromkeys(["contradiction", "b_missing", "b_alone", "b_particulars"], -1),
         **dict.fromkeys(["b_operators", "substituted_nouns", "reordering", "one_question"], -1),
@@ -54,21 +58,30 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
 }
 _RIDGE = 0.5
 _NEWTON_STEPS, _SWEEPS = 12, 40
-#: The share of conflicts that may be called the same, among short pairs that weren't fitted on.
-FALSE_SAME_RATE = 0.02
+#: The share of different everyday pairs that may be called the same, in cross-validation.
+FALSE_SAME_RATE = 0.01
 # A false "same" is the costlier error, so even odds are never enough.
 _LEAST_THRESHOLD = 0.6
 _FOLDS = 5
-_FREE_COVERED, _FREE_SCORE = 0.6, 4.5
+_CLEARLY_LONGER = 1.2
 
 
-def fit_verdict(examples: Sequence[Example], signals: Sequence[Signals]) -> dict[str, Any]:
+def fit_verdict(examples: Sequence[Example], evidence: Sequence[Evidence]) -> dict[str, Any]:
     """The "verdict" settings of a manifest. Signals that the rows lack get no weight."""
+    signals = list(map(signals_with_bars, evidence))
     weights = {head: _fit_head(head, examples, signals) for head in HEADS}
     chances = held_out_chances(examples, signals)
-    conflicts = [e.family in ("rewordings", "cases") and e.label == "conflict" for e in examples]
-    threshold = float(np.quantile(chances[conflicts], 1 - FALSE_SAME_RATE))
+    different = [e.family == "everyday" and e.label != "same" for e in examples]
+    threshold = float(np.quantile(chances[different], 1 - FALSE_SAME_RATE))
     return {"threshold": round(max(threshold, _LEAST_THRESHOLD), 3), "weights": weights}
+
+
+def signals_with_bars(evidence: Evidence) -> Signals:
+    """With whether each head is asked at all, since it is fitted only where it is."""
+    unequal = rules_out_same(evidence.signals)
+    sides = {stray.side for stray in evidence.strays}
+    bars = {"same barred": unequal or bool(sides), "contains barred": unequal or 1 in sides}
+    return {**evidence.signals, **bars}
 
 
 def held_out_chances(examples: Sequence[Example], signals: Sequence[Signals]) -> Floats:
@@ -79,9 +92,8 @@ def held_out_chances(examples: Sequence[Example], signals: Sequence[Signals]) ->
         weights = _fit_head("same", [examples[i] for i in kept], [signals[i] for i in kept])
         model = VerdictModel({"same": weights}, 0.5)
         for index in range(fold, len(examples), _FOLDS):
-            chances[index] = model.chance("same", signals[index]) * (
-                not rules_out_same(signals[index])
-            )
+            is_open = not signals[index]["same barred"]
+            chances[index] = is_open * model.chance("same", signals[index])
     return chances
 
 
@@ -92,7 +104,7 @@ def _fit_head(
     rows = [
         (row, target, example.weight * (example.false_same_cost if head == "same" else 1))
         for example, stated in zip(examples, signals, strict=True)
-        if not (rules_out_same(stated) and head in ("same", "contains"))
+        if not stated.get(f"{head} barred")
         for row, target in _lessons(head, example, stated)
     ]
     fitted = logistic_regression(
@@ -105,15 +117,7 @@ def _fit_head(
     return {name: weight for name, weight in named if weight or name == "bias"}
 
 
-def _only_seems_related(example: Example, signals: Signals) -> bool:
-    """A free rewording that looks like any text on its topic, and so would vouch for them all."""
-    free = (example.family, example.label) == ("rewordings", "same")
-    return free and signals["least_covered"] < _FREE_COVERED and signals["score"] < _FREE_SCORE
-
-
 def _lessons(head: str, example: Example, signals: Signals) -> Iterator[tuple[Signals, int]]:
-    if head == "same" and _only_seems_related(example, signals):
-        return
     if head in example.targets:
         yield signals, example.targets[head]
     # If one replaced word is what keeps two texts apart, neither says all that the other does.
@@ -123,8 +127,10 @@ def _lessons(head: str, example: Example, signals: Signals) -> Iterator[tuple[Si
     # Of two texts that aren't the same, the shorter doesn't say all that the longer does.
     if head == "contains" and example.label in ("related", "entailment", "partly"):
         shorter, longer = sorted([len(example.a), len(example.b)])
-        if longer >= 1.2 * shorter:
+        if longer >= _CLEARLY_LONGER * shorter:
             yield (signals if len(example.a) == shorter else exchanged(signals)), 0
+        elif example.family in ("everyday", "contrasts") and not signals["surplus"]:
+            yield from ((signals, 0), (exchanged(signals), 0))
 
 
 def logistic_regression(x: Floats, y: Floats, importance: Floats, directions: list[int]) -> Floats:

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from samesense.compare.comparer import Comparer
 
 # Raise this with any change of code that moves a score, so that fingerprints change too.
-_SCORING_REVISION = 3
+_SCORING_REVISION = 4
 # Few at a time, since each pair's similarity matrix is held until its batch is done.
 _EXPLAINED_PAIRS = 128
 _TRIAL_PAIR = ("The shop opens at nine.", "A store is open on Monday.")
@@ -229,8 +229,8 @@ class Model:
         return [replace(e, score=s) for e, s in zip(explained, scores.tolist(), strict=True)]
 
     def policy(self, asked: Policy) -> Policy:
-        """With the kinds of difference that the model's labels overlook."""
-        return replace(asked, ignore=asked.ignore | frozenset(self.learned.ignore))
+        """With all that the model's labels overlook."""
+        return self.comparer(asked).policy
 
     def comparer(self, policy: Policy | None = None) -> "Comparer":
         # Imported here, since those who only score shouldn't wait for the word lists and patterns.
@@ -241,7 +241,9 @@ class Model:
             verdicts = VerdictModel.from_settings(self._saved.settings if self._saved else {})
         except (LookupError, TypeError, ValueError) as error:
             raise ModelError(f"The model {self.name} has a damaged verdict: {error!r}.") from error
-        return Comparer(self.scorer, verdicts, self.policy(policy or Policy()), self.symmetric)
+        policy = policy or Policy()
+        policy = replace(policy, ignore=policy.ignore | frozenset(self.learned.ignore))
+        return Comparer(self.scorer, verdicts, policy, self.symmetric)
 
     @property
     def retriever(self) -> "Model":

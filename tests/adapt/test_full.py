@@ -48,8 +48,8 @@ def test_only_the_default_kind_is_fine_tuned():
 
 
 def test_a_graph_that_cannot_be_restored_is_refused(tiny):
-    broken = build(tiny.saved, "broken")
-    broken.saved = replace(tiny.saved, files={GRAPH_FILE: b""})
+    saved = replace(tiny.saved, files={GRAPH_FILE: b""})
+    broken = samesense.Model(tiny.scorer, "broken", tiny.compute, saved)
     with pytest.raises(ModelError, match="can't be restored"):
         samesense.train(*labelled(POLICY, 300), model=broken, full=True)
 

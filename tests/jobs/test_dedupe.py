@@ -141,7 +141,8 @@ def test_templates_cost_the_model_only_their_true_duplicates(kind, judge_by):
     found = groups([a for a, _ in pairs] + [pairs[row][1] for row in planted])
     assert found[len(pairs) :] == planted
     assert found[: len(pairs)] == list(range(len(pairs)))
-    assert kind == "name" or len(asked) < 2 * len(planted)
+    # "Mark" and "Rose" may be verbs, so the model must read those.
+    assert len(asked) < (3 if kind == "name" else 2) * len(planted)
 
 
 def test_a_group_has_no_largest_size(judge_by):

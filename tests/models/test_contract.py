@@ -137,6 +137,11 @@ def spawned_worker():
 
 
 def test_a_pickled_model_works_in_a_spawned_worker(model, expected, spawned_worker):
+    # The worker may have started before the tiny models' folder was named.
+    folder = os.environ.get("SAMESENSE_MODELS", "")
+    spawned_worker.submit(
+        exec, f"import os; os.environ['SAMESENSE_MODELS'] = {folder!r}", {}
+    ).result()
     assert_close(spawned_worker.submit(model.score_pairs, PAIRS).result(120), expected)
 
 

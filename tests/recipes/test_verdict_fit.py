@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from recipes.verdict.edit_fit import Observed, fit_weights
 from recipes.verdict.fit import logistic_regression
 from recipes.verdict.readings import cached_readings
 from samesense.model import default_model
@@ -17,7 +18,14 @@ def test_logistic_regression_recovers_weights_and_keeps_their_signs():
 def test_readings_are_made_once(monkeypatch):
     model, pairs = default_model(), [("A red coat", "A blue coat")]
     (first,) = cached_readings(model, pairs)
-    monkeypatch.setattr(model, "_read", None)
+    monkeypatch.setattr("recipes.verdict.readings.readings_of", None)
     (second,) = cached_readings(model, pairs)
     assert first.score == second.score == model.score(*pairs[0])
     np.testing.assert_array_equal(first.similarity, second.similarity)
+
+
+def test_the_harmful_edit_is_found_from_labels_of_whole_pairs():
+    harmless, harmful = ("drop please",), ("drop not",)
+    pairs = [([harmless], True), ([harmless, harmful], False)] * 20
+    weights = fit_weights([Observed(str(n), *pair) for n, pair in enumerate(pairs)])
+    assert weights["drop please"] > 1 > -1 > weights["drop not"]

@@ -15,6 +15,7 @@ from samesense.adapt.verdict_fit import (
 )
 from samesense.compare.comparer import Comparer, Outcome
 from samesense.compare.evidence import VerdictModel, exchanged, rules_out_same
+from samesense.compare.forms import WORD, barring
 from samesense.compare.policy import Policy
 from samesense.evaluation.labels import Labels
 from samesense.evaluation.metrics import Floats
@@ -61,7 +62,7 @@ class Study:
         self.before = Predictions(np.zeros(count), np.zeros(count, dtype=bool))
         self._signals: dict[str, Floats] = {}
         self._deciding: dict[str, Floats] = {}
-        self._is_open, self._is_barred = np.zeros((2, count), dtype=bool)
+        self._is_open, self._is_barred, self._has_strange_word = np.zeros((3, count), dtype=bool)
         self._is_copy = np.array([normalise(a) == normalise(b) for a, b in labels.pairs])
         self._is_copy &= model.identical_is_five
         for rows in in_batches("Reading pairs", range(count), _BATCH_PAIRS, "pairs"):
@@ -78,9 +79,13 @@ class Study:
         )
         if (same := self._labels.same) is None:
             return Stage(step, self._verdicts, self._learned.ignore)
-        open_rows = rows[self._is_open[rows]]
+        start = VerdictModel.from_settings(self._start.settings)
+        # Labels that often call such pairs the same teach the user's own vocabulary.
+        if (self._has_strange_word & same)[rows].sum() >= FEWEST_OVERLOOKED:
+            start = replace(start, vouched=tuple(sorted({*start.vouched, WORD})))
+        open_rows = rows[(self._is_open | self._has_strange_word * (WORD in start.vouched))[rows]]
         verdicts = fit_verdict(
-            VerdictModel.from_settings(self._start.settings),
+            start,
             same[open_rows],
             self._groups[open_rows],
             self._usable(self._deciding, open_rows),
@@ -120,7 +125,10 @@ class Study:
         weakest = min(outcome.parts, key=lambda part: part.ruling.same)
         signals = weakest.evidence.signals
         says_more = (outcome.only_a or outcome.only_b) and outcome.verdict != "same"
-        self._is_barred[row] = bool(says_more or rules_out_same(signals))
+        sorts = {each.sort for each in barring(weakest.evidence.strays, self._comparer.policy)}
+        otherwise_barred = bool(says_more or rules_out_same(signals))
+        self._is_barred[row] = otherwise_barred or bool(sorts)
+        self._has_strange_word[row] = sorts == {WORD} and not otherwise_barred
         self._is_open[row] = not self._is_barred[row] and 0 < weakest.ruling.same < 1
         for name, value in signals.items():
             if name not in self._deciding:

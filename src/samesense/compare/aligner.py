@@ -20,7 +20,8 @@ from samesense.compare.term_relations import (
     mixed_relation,
     value_relation,
 )
-from samesense.lexicon.relations import Relation
+from samesense.lexicon.relations import SLIP, Relation
+from samesense.lexicon.spelling import is_slip
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, Term
 
@@ -67,6 +68,7 @@ def align(
         _match(alignment, lambda al, x, y: _given(al, x, y, by_terms[x.index, y.index]))
     _match_copies(alignment, content=True)
     _match(alignment, _equal_values, lambda term: term.value is not None)
+    _match(alignment, _by_slip, lambda term: term.is_content)
     match_phrases(alignment)
     _match(alignment, _by_lexicon, lambda term: term.kind == CONTENT)
     _match_copies(alignment, content=False)
@@ -164,7 +166,9 @@ def _match_last_words(alignment: Alignment) -> None:
     if len(left_a) == len(left_b) == 1 and any(m.a[0].is_content for m in alignment.matches):
         x, y = left_a[0], left_b[0]
         if x.kind == y.kind == CONTENT and _merit(alignment, x, y) >= _LAST_WORDS_MERIT:
-            alignment.join(left_a, left_b, content_relation(alignment, x, y) or RELATED)
+            alignment.join(
+                left_a, left_b, content_relation(alignment.a, x, alignment.b, y) or RELATED
+            )
 
 
 def _shared_context(alignment: Alignment, x: Term, y: Term) -> float:
@@ -187,7 +191,9 @@ def _given(alignment: Alignment, x: Term, y: Term, weight: float) -> tuple[float
     """A ready-made link. Values and the words of a phrase are left for their own rules."""
     if weight <= 0 or not x.kind == y.kind == CONTENT:
         return None
-    return float(weight) + (x.word == y.word), content_relation(alignment, x, y) or RELATED
+    return float(weight) + (x.word == y.word), content_relation(
+        alignment.a, x, alignment.b, y
+    ) or RELATED
 
 
 def _equal_values(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] | None:
@@ -197,11 +203,20 @@ def _equal_values(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relati
     return relation.trust + _merit(alignment, x, y) / 2, relation
 
 
+def _by_slip(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] | None:
+    """A model may see no likeness between a word and its misspelling."""
+    if not is_slip(x.word, y.word) and not is_slip(y.word, x.word):
+        return None
+    both_words = x.kind == y.kind == CONTENT
+    found = content_relation(alignment.a, x, alignment.b, y) if both_words else mixed_relation(x, y)
+    return (_merit(alignment, x, y), SLIP) if found == SLIP else None
+
+
 def _by_lexicon(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] | None:
     merit = _merit(alignment, x, y)
     if merit < _LOOKUP_MERIT and x.word[:3] != y.word[:3]:
         return None
-    if not (relation := content_relation(alignment, x, y)):
+    if not (relation := content_relation(alignment.a, x, alignment.b, y)):
         return None
     weight = _BY_FORM if relation.name in ("inflection", "spelling", "derivation") else _BY_MEANING
     merit += weight * relation.trust

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from samesense.compare.alignment import Finding
 from samesense.compare.decide import Parts, Ruling, Sentences, decide
 from samesense.compare.evidence import Evidence, VerdictModel, evidence_of, exchanged
-from samesense.compare.forms import ruled_out
+from samesense.compare.forms import barring_in_texts, same_data
 from samesense.compare.policy import Aliases, Policy
 from samesense.compare.rewriting import harmonised
 from samesense.compare.scoring import (
@@ -68,14 +68,16 @@ class Comparer:
         self, scorer: Scorer, verdicts: VerdictModel, policy: Policy, symmetric: bool
     ) -> None:
         self._scorer, self._info = scorer, scorer.info
-        self.verdicts, self.policy, self._symmetric = verdicts, policy, symmetric
+        self.verdicts, self._symmetric = verdicts, symmetric
+        self.policy = replace(policy, vouched=frozenset(verdicts.vouched))
         self._readings: dict[Pair, Reading] = {}
         self._evidence: dict[tuple[str, str, Aliases], Evidence] = {}
 
     def under(self, policy: Policy, verdicts: VerdictModel | None = None) -> "Comparer":
         """Another that shares this one's readings."""
         other = copy.copy(self)
-        other.policy, other.verdicts = policy, verdicts or self.verdicts
+        other.verdicts = verdicts or self.verdicts
+        other.policy = replace(policy, vouched=frozenset(other.verdicts.vouched))
         return other
 
     def in_order(self, a: str, b: str) -> Pair:
@@ -109,6 +111,10 @@ class Comparer:
     def outcome(self, a: str, b: str) -> Outcome:
         whole_a, whole_b = whole(a), whole(b)
         texts = whole_a.text, whole_b.text
+        if same_data(*texts):
+            return Outcome(
+                float(self.scores([(a, b)])[0]), decide(Parts(["same"]), self.policy).verdict
+            )
         if pair_warning(a, b) and not (all(texts) and texts[0] == texts[1]):
             ruling = decide(Parts([], unreadable=True), self.policy)
             return Outcome(float(self.scores([(a, b)])[0]), ruling.verdict)
@@ -149,9 +155,9 @@ class Comparer:
         if unread:
             self._readings.update(zip(unread, readings_of(self._scorer, unread), strict=True))
 
-    def _part(self, a: Passage, b: Passage) -> Part:
+    def _part(self, a: Passage, b: Passage, extra_side: int | None = None) -> Part:
         evidence = self.evidence(a.text, b.text)
-        subject = Sentences(evidence, self.verdicts)
+        subject = Sentences(evidence, self.verdicts, extra_side=extra_side)
         ruling = decide(subject, self.policy)
         if ruling.verdict != "same" and (waived := self._waived(evidence, ruling)):
             # The model's judgements would count these against the pair, so it reads it again.
@@ -181,9 +187,10 @@ class Comparer:
         for runs in pairer.counterparts():
             if used_a.issuperset(runs.a) and used_b.issuperset(runs.b):
                 continue
-            part = self._part(*pairer.links.passages(runs))
             is_first = used_a.isdisjoint(runs.a) and used_b.isdisjoint(runs.b)
-            if part.ruling.verdict != "unrelated" if is_first else _repeats_or_contradicts(part):
+            extra_side = None if is_first else int(used_a.issuperset(runs.a))
+            part = self._part(*pairer.links.passages(runs), extra_side)
+            if part.ruling.verdict != "unrelated":
                 parts.append(part)
                 used_a.update(runs.a)
                 used_b.update(runs.b)
@@ -208,8 +215,14 @@ class Comparer:
         only_b: Sequence[Passage] = (),
     ) -> Outcome:
         verdicts = [part.ruling.verdict for part in parts]
-        # Only a verdict of "same" could be changed by it.
-        barred = {*verdicts} == {"same"} and ruled_out(normalise(a), normalise(b), self.policy)
+        barred = False
+        # A sentence's own strays were counted with it, and only "same" is at stake.
+        if {*verdicts} == {"same"}:
+            texts = normalise(a), normalise(b)
+            barred = same_data(*texts) is False or (
+                (parts[0].a.text, parts[0].b.text) != texts
+                and bool(barring_in_texts(*texts, self.policy))
+            )
         subject = Parts(verdicts, bool(only_a), bool(only_b), ruled_out=barred, score=score)
         return Outcome(score, decide(subject, self.policy).verdict, parts, only_a, only_b)
 
@@ -230,12 +243,6 @@ def readings_of(scorer: Scorer, pairs: Sequence[Pair]) -> list[Reading]:
 def _reading_of_itself(text: str) -> Reading:
     words = [word.span() for word in re.finditer(r"\w+|\S", text)]
     return Reading(TOP_SCORE, words, words, np.eye(len(words), dtype=np.float32))
-
-
-def _repeats_or_contradicts(part: Part) -> bool:
-    """For a sentence whose counterpart is taken by a better one. Otherwise it stands alone."""
-    alike = part.evidence.signals["most_unexplained"] < 1
-    return alike and (part.ruling.verdict == "same" or part.has_firm_conflict)
 
 
 def _settles(at_once: Outcome, by_sentences: Outcome) -> bool:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samesense.compare.alignment import Finding
+from samesense.compare.corrections import corrections, corrects_a_value
+from samesense.compare.edits import same_by_form
 from samesense.compare.evidence import Evidence, VerdictModel, exchanged, rules_out_same
+from samesense.compare.forms import barring
 from samesense.compare.likeliest import likeliest_conflict
 from samesense.compare.policy import Policy
 from samesense.lexicon.confidence import EVEN, NOTABLE
@@ -33,6 +36,8 @@ class Sentences:
     harmonised: Evidence | None = None
     #: The conflicts that this rewording left alone.
     standing: Sequence[Finding] = ()
+    #: If one of the two already has a better counterpart, the side of the other: 0 or 1.
+    extra_side: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Parts:
     only_b: bool = False
     #: Whether something in them is blank, or in a language that can't be judged.
     unreadable: bool = False
-    #: Whether `forms.ruled_out` holds for the two.
+    #: Whether the two, taken whole, differ in a way that rules out "same".
     ruled_out: bool = False
     score: float = 0
 
@@ -91,16 +96,22 @@ def decide(subject: Sentences | Parts | Records, policy: Policy) -> Ruling:
         return Ruling("same" if verdicts == {"same"} and not falls_short else "related")
 
     evidence, model = subject.harmonised or subject.evidence, subject.verdicts
-    same = 1 if _same_words(evidence) else _chance(model, "same", evidence)
+    possible = not (barring(evidence.strays, policy) or rules_out_same(evidence.signals))
+    same = _chance_of_same(evidence, model) if possible else 0
     if same >= model.threshold:
         return Ruling("same", same=same)
+    if subject.extra_side is not None:
+        # It neither repeats the other nor, perhaps, corrects it. Then it stands alone.
+        found = corrections(subject.evidence, subject.extra_side)
+        found = [finding for finding in found if finding.kind not in policy.ignore]
+        return Ruling("conflict" if found else "unrelated", found)
     certain = _is_surely_in_conflict(evidence)
     if not certain and model.chance("unrelated", evidence.signals) >= EVEN:
         return Ruling("unrelated", same=same)
     conflicts: Sequence[Finding] = _conflicts(evidence, model, certain)
     if conflicts := (subject.standing if conflicts and subject.harmonised else conflicts):
         return Ruling("conflict", conflicts, same)
-    if _only_says_more(subject, policy):
+    if possible and _only_says_more(subject, policy):
         return Ruling("same", same=1)
     return Ruling("related", same=same)
 
@@ -112,21 +123,11 @@ def accepts(policy: Policy, verdict: Verdict, score: float, *, ruled_out: bool) 
     return score >= policy.min_score and not ruled_out
 
 
-def _same_words(evidence: Evidence) -> bool:
-    """Whether only spacing, case or a closing full stop differs."""
-    a, b = (
-        [term.value.canonical if term.value else term.word for term in sentence.terms]
-        for sentence in (evidence.alignment.a, evidence.alignment.b)
-    )
-    a, b = (words[:-1] if words[-1:] in (["."], ["!"]) else words for words in (a, b))
-    texts = evidence.alignment.a.text, evidence.alignment.b.text
-    return texts[0] == texts[1] or (bool(a) and a == b and not evidence.findings)
-
-
-def _chance(model: VerdictModel, head: str, evidence: Evidence, *, turned: bool = False) -> float:
-    if rules_out_same(evidence.signals) or not evidence.alignment.matches:
-        return 0
-    return model.chance(head, exchanged(evidence.signals) if turned else evidence.signals)
+def _chance_of_same(evidence: Evidence, model: VerdictModel) -> float:
+    alignment = evidence.alignment
+    if alignment.a.text == alignment.b.text or (same_by_form(alignment) and not evidence.findings):
+        return 1
+    return model.chance("same", evidence.signals) if alignment.matches else 0
 
 
 def _is_surely_in_conflict(evidence: Evidence) -> bool:
@@ -154,11 +155,14 @@ def _only_says_more(subject: Sentences, policy: Policy) -> bool:
     """Whether one text holds all that the other does, and the policy lets it say more."""
     evidence, model = subject.harmonised or subject.evidence, subject.verdicts
     signals = subject.evidence.signals
+    contains = [
+        model.chance("contains", each) * bool(evidence.alignment.matches)
+        for each in (evidence.signals, exchanged(evidence.signals))
+    ]
     if DETAIL not in policy.ignore:
         # "Allegedly" adds a word, and takes away the claim.
-        harmless = policy.allow_extra and not signals["firm"]
-        return harmless and _chance(model, "contains", evidence) >= model.threshold
-    if any(_chance(model, "contains", evidence, turned=t) >= EVEN for t in (False, True)):
-        return True
-    plain = not (rules_out_same(signals) or subject.evidence.findings or signals["substitutions"])
-    return plain and signals["least_covered"] >= _MOSTLY_SHARED
+        harmless = policy.allow_extra and not (signals["firm"] or corrects_a_value(evidence))
+        return harmless and contains[0] >= model.threshold
+    replaced = signals["substitutions"] or any(e.a and e.b and p < EVEN for e, p in evidence.edits)
+    plain = not (subject.evidence.findings or replaced)
+    return max(contains) >= EVEN or (plain and signals["least_covered"] >= _MOSTLY_SHARED)

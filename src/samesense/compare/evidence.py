@@ -14,9 +14,12 @@ from typing import Any
 
 from samesense.compare.aligner import align
 from samesense.compare.alignment import Alignment, Finding
+from samesense.compare.edits import SORTS, Edit, edit_model, edits_of
 from samesense.compare.finders import find_conflicts
+from samesense.compare.forms import VALUE, WORD, Stray, strays
 from samesense.compare.policy import Aliases
 from samesense.compare.signals import signals_of
+from samesense.models import learned
 from samesense.models.protocols import TOP_SCORE, Reading
 from samesense.text.analysis import Sentence, analysed
 
@@ -34,6 +37,9 @@ class Evidence:
 
     alignment: Alignment
     findings: list[Finding]
+    strays: list[Stray]
+    #: Each edit, with the chance that it is harmless.
+    edits: list[tuple[Edit, float]]
     signals: dict[str, float]
 
 
@@ -50,6 +56,8 @@ def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evid
     )
     findings = find_conflicts(alignment)
     signals = signals_of(alignment, findings) | {"score": reading.score}
+    edits = [(edit, edit_model().harmless(edit)) for edit in edits_of(alignment, findings)]
+    signals |= _edit_signals(edits)
     signals |= {name: _log_odds(chance) for name, chance in reading.judgements.items()}
     if "a_entails_b" in signals:
         both = signals["a_entails_b"], signals["b_entails_a"]
@@ -66,7 +74,19 @@ def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evid
             "loose_and_low": signals["loose"] * max(0, TOP_SCORE - reading.score),
             "belief_against_rule": belief * signals["strongest"],
         }
-    return Evidence(alignment, findings, signals)
+    return Evidence(alignment, findings, strays(alignment.a, alignment.b, aliases), edits, signals)
+
+
+def _edit_signals(edits: list[tuple[Edit, float]]) -> dict[str, float]:
+    """The log-odds that all edits are harmless, and all that touch each text, and the worst one."""
+    chances = [chance for _, chance in edits]
+    sorts = {edit.sort for edit, _ in edits}
+    return {f"edit_{sort}": float(sort in sorts) for sort in SORTS} | {
+        "edits": _log_odds(math.prod(chances)),
+        "a_edits": _log_odds(math.prod(chance for edit, chance in edits if edit.a)),
+        "b_edits": _log_odds(math.prod(chance for edit, chance in edits if edit.b)),
+        "worst_edit": _log_odds(min(chances, default=1)),
+    }
 
 
 def rules_out_same(signals: Mapping[str, float]) -> bool:
@@ -90,6 +110,8 @@ class VerdictModel:
     weights: Mapping[str, Mapping[str, float]]
     #: The least chance at which two texts are called the same.
     threshold: float
+    #: The sorts of stray token that it may vouch for, since its user's labels taught it to.
+    vouched: tuple[str, ...] = ()
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "VerdictModel":
@@ -97,7 +119,10 @@ class VerdictModel:
         weights = {h: {k: float(v) for k, v in dict(stated["weights"][h]).items()} for h in HEADS}
         if not all("bias" in each for each in weights.values()):
             raise ValueError("a head of the verdict has no bias")
-        return cls(weights, float(stated["threshold"]))
+        # A user's verdict that doesn't say was fitted when any word or value was its to weigh.
+        taught = not settings.keys().isdisjoint([learned.KIND, learned.CALIBRATION])
+        vouched = stated.get("vouched", (VALUE, WORD) if taught else ())
+        return cls(weights, float(stated["threshold"]), tuple(map(str, vouched)))
 
     def chance(self, head: str, signals: Mapping[str, float]) -> float:
         weights = self.weights[head]

@@ -1,13 +1,19 @@
 """Turning judged texts into an Explanation, with offsets into the caller's own strings."""
 
+import re
 from collections.abc import Iterator, Sequence
+
+from rapidfuzz.distance import Levenshtein
 
 from samesense.compare.alignment import Finding
 from samesense.compare.comparer import Comparer, Outcome, Part
 from samesense.compare.details import covered, find_details
+from samesense.compare.forms import barring
+from samesense.compare.policy import Policy
 from samesense.errors import SamesenseWarning
+from samesense.lexicon.confidence import EVEN
 from samesense.models.inputs import Pair, pair_warning
-from samesense.results import DETAIL, Difference, Explanation, Link, difference, mirrored
+from samesense.results import DETAIL, Difference, Explanation, Link, Span, difference, mirrored
 from samesense.text.terms import Term
 from samesense.text.values import Moment
 
@@ -15,26 +21,31 @@ from samesense.text.values import Moment
 def explain_pairs(comparer: Comparer, pairs: Sequence[Pair], fingerprint: str) -> list[Explanation]:
     ordered = [comparer.in_order(a, b) for a, b in pairs]
     explained = (
-        _explanation(outcome, *pair, comparer.policy.ignore, fingerprint)
+        _explanation(outcome, *pair, comparer.policy, fingerprint)
         for pair, outcome in zip(ordered, comparer.outcomes(ordered), strict=True)
     )
     return [e if e.a == a else mirrored(e) for e, (a, _) in zip(explained, pairs, strict=True)]
 
 
-def _explanation(
-    outcome: Outcome, a: str, b: str, ignore: frozenset[str], fingerprint: str
-) -> Explanation:
+def _explanation(outcome: Outcome, a: str, b: str, policy: Policy, fingerprint: str) -> Explanation:
     if outcome.verdict == "unknown" and (doubt := pair_warning(a, b)):
-        return Explanation(outcome.score, "unknown", (), (), 0.0, 0.0, (doubt,), a, b, fingerprint)
+        shown = () if doubt.code == "blank" else _unequal_tokens(a, b)
+        return Explanation(
+            outcome.score, "unknown", (), shown, 0.0, 0.0, (doubt,), a, b, fingerprint
+        )
     conflicts = [
         _difference(part, finding) for part in outcome.parts for finding in part.ruling.conflicts
     ]
-    details = [] if DETAIL in ignore else list(_details(outcome, ignore))
+    details = [] if DETAIL in policy.ignore else list(_details(outcome, policy.ignore))
+    shown = (*conflicts, *details)
+    if outcome.verdict != "same":
+        shown += tuple(d for part in outcome.parts for d in _unaccounted(part, shown, policy))
+        shown = shown or _unequal_tokens(a, b)
     return Explanation(
         score=outcome.score,
         verdict=outcome.verdict,
         links=tuple(sorted(_links(outcome), key=lambda link: (link.a.start, link.b.start))),
-        differences=(*conflicts, *details),
+        differences=shown,
         a_covered=_covered(outcome, 0),
         b_covered=_covered(outcome, 1),
         warnings=tuple(_ambiguous_dates(outcome)),
@@ -71,6 +82,42 @@ def _details(outcome: Outcome, ignore: frozenset[str]) -> Iterator[Difference]:
             yield from (_difference(part, finding) for finding in found)
     yield from (difference(DETAIL, [each.span(0, len(each.text))], []) for each in outcome.only_a)
     yield from (difference(DETAIL, [], [each.span(0, len(each.text))]) for each in outcome.only_b)
+
+
+def _unaccounted(part: Part, shown: Sequence[Difference], policy: Policy) -> Iterator[Difference]:
+    """What else kept a pair of sentences from being the same."""
+    if part.ruling.verdict in ("same", "unrelated"):
+        return
+    found = barring(part.evidence.strays, policy)
+    in_a, in_b = (tuple(each.term for each in found if each.side == side) for side in (0, 1))
+    changes = [(in_a, in_b)] if found else []
+    if part.ruling.verdict == "related" and not found:
+        edits = sorted(part.evidence.edits, key=lambda each: each[1])
+        changes = [
+            (e.a, e.b) for rank, (e, chance) in enumerate(edits) if chance < EVEN or not rank
+        ]
+    marked = [s for each in shown for s in each.a], [s for each in shown for s in each.b]
+    for change in changes:
+        new = _difference(part, Finding(DETAIL, *change, 0))
+        sides = [_unmarked(new.a, marked[0]), _unmarked(new.b, marked[1])]
+        if any(sides):
+            marked[0].extend(sides[0])
+            marked[1].extend(sides[1])
+            yield difference(DETAIL, *sides)
+
+
+def _unmarked(spans: Sequence[Span], marked: Sequence[Span]) -> list[Span]:
+    return [s for s in spans if not any(m.start < s.end and s.start < m.end for m in marked)]
+
+
+def _unequal_tokens(a: str, b: str) -> tuple[Difference, ...]:
+    """For texts that no rule can read, such as another language's: the tokens that differ."""
+    tokens = [[Span(*m.span(), m.group()) for m in re.finditer(r"\w+|\S", text)] for text in (a, b)]
+    steps = Levenshtein.opcodes(*([token.text for token in side] for side in tokens))
+    changed = [step for step in steps if step.tag != "equal"]
+    in_a = [token for step in changed for token in tokens[0][step.src_start : step.src_end]]
+    in_b = [token for step in changed for token in tokens[1][step.dest_start : step.dest_end]]
+    return (difference(DETAIL, in_a, in_b),) if changed else ()
 
 
 def _links(outcome: Outcome) -> Iterator[Link]:

@@ -49,7 +49,7 @@ def match_phrases(alignment: Alignment) -> None:
         for term in alignment.unmatched(own):
             if not term.is_content:
                 continue
-            for name, run in _respellings(term, own, other):
+            for name, run in respellings(term, own, other):
                 if not any(map(alignment.match_of, run)):
                     a, b = ((term,), run) if own is alignment.a else (run, (term,))
                     alignment.join(a, b, Relation(name))
@@ -61,7 +61,8 @@ def _words(run: Sequence[Term]) -> str:
     return " ".join([term.word for term in run])
 
 
-def _respellings(term: Term, own: Sentence, other: Sentence) -> Iterator[tuple[str, Run]]:
+def respellings(term: Term, own: Sentence, other: Sentence) -> Iterator[tuple[str, Run]]:
+    """The runs of the other sentence that spell a term apart or out, each with the relation."""
     for run in _spelled_apart(term, other):
         yield "spelling", run
     for run in _spelled_out(term, own, other):
@@ -70,14 +71,14 @@ def _respellings(term: Term, own: Sentence, other: Sentence) -> Iterator[tuple[s
 
 def _spelled_apart(term: Term, other: Sentence) -> Iterator[Run]:
     """Runs such as "data set" for "dataset", and "B 12" for "B12"."""
-    whole = term.word.replace(" ", "")
+    whole = term.word.replace(" ", "").replace("'", "")
     if not any(map(str.isalpha, whole)):
         return
     for first in other.terms:
         if first.word in whole and first.word != whole and whole.startswith(first.word):
             for size in (2, 3):
                 run = tuple(other.terms[first.index : first.index + size])
-                joined = "".join(each.word for each in run)
+                joined = "".join(each.word for each in run).replace("'", "")
                 if len(run) == size and joined.removesuffix("s") == whole.removesuffix("s"):
                     yield run
 
@@ -94,7 +95,7 @@ def _spelled_out(term: Term, own: Sentence, other: Sentence) -> Iterator[Run]:
                 yield (name,)
         return
     capitals = sum(map(str.isupper, written)) >= 2
-    if not capitals and (term.value or len(written) > 4 or term.lexeme.is_known):
+    if not capitals and (term.value or len(written) > 4 or term.lexeme.is_english):
         return
     letters = written.lower().replace(".", "").replace("&", "")
     for first in other.terms:

@@ -18,6 +18,8 @@ class Policy:
     aliases: Aliases = ()
     #: Whether a may say more than b and still count as the same.
     allow_extra: bool = False
+    #: The sorts of token in `forms` that the model may vouch for, as its user's labels taught it.
+    vouched: frozenset[str] = frozenset()
     #: The score from which a job takes a pair that is neither the same nor in conflict.
     min_score: float | None = None
 

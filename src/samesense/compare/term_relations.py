@@ -2,16 +2,18 @@
 
 import re
 
-from samesense.compare.alignment import Alignment
 from samesense.lexicon.confidence import LIKELY, PLAUSIBLE, VERY_LIKELY
-from samesense.lexicon.relations import Relation, opposition, relation_between, sure_relation
-from samesense.lexicon.spelling import name_skeleton, transliterated
+from samesense.lexicon.relations import SLIP, Relation, opposition, relation_between, sure_relation
+from samesense.lexicon.spelling import is_slip, name_skeleton, transliterated
 from samesense.lexicon.word_lists import operator_clashes, poles, synonym_groups
-from samesense.text.terms import Term
+from samesense.text.analysis import Sentence
+from samesense.text.terms import CONTENT, Term
 from samesense.text.values import Agreement
 
 _IDENTICAL = Relation("identical")
 _IDENTIFIER = re.compile(r"[a-z]{2,}[A-Z][a-z]")
+# Short names are often one letter apart, and one of them a word: Maria and Mario.
+_LONGEST_FIRST_NAME = 6
 _VALUE_RELATIONS = {
     Agreement.EQUAL: Relation("same value"),
     Agreement.COMPATIBLE: Relation("similar", 0.6),
@@ -28,15 +30,19 @@ def value_relation(x: Term, y: Term) -> Relation | None:
     return _VALUE_RELATIONS.get(x.value.compare(y.value)) if x.value and y.value else None
 
 
-def content_relation(alignment: Alignment, x: Term, y: Term) -> Relation | None:
+def content_relation(a: Sentence, x: Term, b: Sentence, y: Term) -> Relation | None:
     if x.word == y.word:
         return _as_one_word(x, y)
     if not (x.text + y.text).isascii() and transliterated(x.text) == transliterated(y.text):
         return Relation("spelling")
+    if x.word.replace("'", "") == y.word.replace("'", ""):
+        return Relation("spelling")
     if _IDENTIFIER.match(x.text) and _IDENTIFIER.match(y.text):
         return None
-    if alignment.a.name_evidence(x) < LIKELY or alignment.b.name_evidence(y) < LIKELY:
-        return relation_between(x.word, y.word)
+    if a.name_evidence(x) < LIKELY or b.name_evidence(y) < LIKELY:
+        relation = relation_between(x.word, y.word)
+        may_be_names = x.text.istitle() and y.text.istitle() and len(x.word) <= _LONGEST_FIRST_NAME
+        return None if relation == SLIP and may_be_names else relation
     # Between names, a letter's difference is no slip, and a dictionary meaning no guide.
     if len(x.word) > 3 and name_skeleton(x.word) == name_skeleton(y.word):
         return Relation("spelling", VERY_LIKELY)
@@ -48,6 +54,15 @@ def mixed_relation(x: Term, y: Term) -> Relation | None:
     """For a value and a word: first and last, Node.js and NodeJS, COVID-19 and Covid."""
     if x.word.replace(".", "") == y.word.replace(".", ""):
         return Relation("spelling")
+    code, word = (x, y) if x.value else (y, x)
+    written, meant = (code, word) if word.lexeme.is_known else (word, code)
+    if (
+        not word.value
+        and meant.word.isalpha()
+        and not written.lexeme.is_known
+        and is_slip(written.word, meant.word)
+    ):
+        return SLIP
     if re.sub(r"[\d ]", "", x.word) == re.sub(r"[\d ]", "", y.word):
         return Relation("similar", PLAUSIBLE)
     return sure_relation(x.word, y.word)
@@ -59,9 +74,11 @@ def grammar_relation(x: Term, y: Term) -> Relation | None:
         return _as_one_word(x, y)
     if x.key == y.key:
         return Relation("inflection" if x.kind in ("auxiliary", "pronoun") else "synonym")
-    for word, number in ((x, y), (y, x)):
-        if number.value and number.value.is_bare_number and word.key != "then":
-            same = _COUNTING_WORDS.get(word.key, -1) == number.value.figure
+    for word, other in ((x, y), (y, x)):
+        if other.kind == CONTENT and not other.lexeme.is_known and is_slip(other.word, word.word):
+            return SLIP
+        if other.value and other.value.is_bare_number and word.key != "then":
+            same = _COUNTING_WORDS.get(word.key, -1) == other.value.figure
             return Relation("same value") if same else None
     if x.kind == y.kind == "negator":
         return Relation("similar", PLAUSIBLE)

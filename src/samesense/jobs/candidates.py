@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samesense.compare.forms import ruled_out, values_of
+from samesense.compare.forms import ruled_out
 from samesense.compare.policy import Policy
 from samesense.compare.rewriting import as_policy_sees
 from samesense.jobs.inputs import Record
@@ -17,6 +17,7 @@ from samesense.retrieve.cutoffs import DOUBTFUL_READ, LIKELY_SCORE, Cutoffs, cut
 from samesense.retrieve.neighbours import encoded
 from samesense.retrieve.rare_words import keys_of
 from samesense.retrieve.shortlist import Candidates, Sketches
+from samesense.text.values import find_values
 from samesense.version import __version__
 
 # For a ranking, the model doesn't read what scores this far below the last place needed.
@@ -50,7 +51,7 @@ class Prefilter:
     def sketches(self, records: Sequence[Record]) -> Sketches:
         texts = [" ; ".join(self._columns(record)) for record in records]
         codes = encoded(self.retriever.embed(texts))
-        return Sketches(codes, [keys_of(text, values_of) for text in texts])
+        return Sketches(codes, [keys_of(text) for text in texts])
 
     @property
     def fingerprint(self) -> str:
@@ -59,7 +60,9 @@ class Prefilter:
 
     def values(self, record: Record) -> tuple[str, ...]:
         """Its numbers, times and codes, but for those that are ignored."""
-        return tuple(value.canonical for text in self._columns(record) for value in values_of(text))
+        return tuple(
+            value.canonical for text in self._columns(record) for value in find_values(text)
+        )
 
     def could_have_made(self, sketches: Sketches, records: Sequence[Record]) -> bool:
         """Whether there is one sketch for each record, and the first is as it would be now."""

@@ -23,6 +23,10 @@ from samesense.lexicon.wordnet import (
 _COMMON_SENSES = 3
 # Added to each sense's count, since most were never seen in WordNet's tagged text.
 _PRIOR_COUNT = 0.5
+_PREFIXES = frozenset("re un de pre non mis dis out anti auto multi".split())
+_SUFFIXES = frozenset("able er ers ness less ly ing ed up out off pad top".split())
+# Shorter strings are too often in the dictionary by chance.
+_SHORTEST_STEM, _LONGEST_WORD = 4, 24
 _CACHED_WORDS = 1 << 15
 _NOTHING: frozenset[Any] = frozenset()
 _Item = TypeVar("_Item")
@@ -91,6 +95,17 @@ class Lexeme:
     def is_known(self) -> bool:
         listed = any(is_listed(base.replace(" ", "_")) for base in self.bases)
         return listed or bool(self.synonym_groups or self.category_groups or self.poles)
+
+    @lazy
+    def is_english(self) -> bool:
+        """Whether it is a common word, or is made of them: "resend", "walkable", "waitlist"."""
+        word = self.word
+        parts = [(word[:cut], word[cut:]) for cut in range(2, min(len(word), _LONGEST_WORD) - 1)]
+        return _is_common(american(word)) or any(
+            (first in _PREFIXES and _is_stem(second))
+            or (_is_stem(first) and (second in _SUFFIXES or _is_stem(second)))
+            for first, second in parts
+        )
 
     @lazy
     def is_proper(self) -> bool:
@@ -168,6 +183,14 @@ class Lexeme:
 
     def _groups(self, table: word_lists.Groups) -> frozenset[int]:
         return _union(map(table.get, self.bases))
+
+
+def _is_common(word: str) -> bool:
+    return lexeme(word).is_known and not lexeme(word).is_proper
+
+
+def _is_stem(part: str) -> bool:
+    return len(part) >= _SHORTEST_STEM and _is_common(part)
 
 
 def _union(sets: Iterable[frozenset[_Item] | None]) -> frozenset[_Item]:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import Prefix
 
 from samesense.lexicon.confidence import (
     DOUBTFUL,
@@ -15,7 +15,7 @@ from samesense.lexicon.confidence import (
     VERY_LIKELY,
 )
 from samesense.lexicon.lexemes import Lexeme, lexeme
-from samesense.lexicon.spelling import american
+from samesense.lexicon.spelling import american, is_slip
 from samesense.lexicon.wordnet import NOUN, VERB
 
 
@@ -27,6 +27,9 @@ class Relation(NamedTuple):
     # For opposites: "negated" (valid, invalid) or "converse" (buy, sell).
     manner: str = ""
 
+
+#: A word, and a non-word that one slip of the fingers makes of it.
+SLIP = Relation("spelling", PROBABLE, "slip")
 
 _NEGATING_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis", "de", "anti", "mis", "a")
 _NEGATING_SUFFIXES = ("less", "free")
@@ -177,8 +180,14 @@ def _by_likeness(a: Lexeme, b: Lexeme) -> Relation | None:
     suffixes = _KIND_SUFFIXES if a.word.endswith(_KIND_SUFFIXES) else ()
     if any(a.word.endswith(s) and b.word.endswith(s) for s in suffixes):
         return Relation("contrast", LIKELY)
-    if a.is_known != b.is_known and shorter > 3 and OSA.distance(a.word, b.word) == 1:
-        return Relation("spelling", PROBABLE)
+    written, word = (b, a) if a.is_known else (a, b)
+    if (
+        word.is_known
+        and not written.is_known
+        and is_slip(written.word, word.word)
+        and not written.is_english
+    ):
+        return SLIP
     stem = Prefix.similarity(a.word, b.word)
     if stem == shorter > 2 and not min(a, b, key=lambda entry: len(entry.word)).is_known:
         return Relation("spelling", PLAUSIBLE)  # a clipped word, such as "calc"

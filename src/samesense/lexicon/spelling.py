@@ -1,11 +1,16 @@
-"""Seeing through accents and British spellings."""
+"""Seeing through accents, British spellings, slips and abbreviations."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
+from rapidfuzz.distance import OSA, LCSseq
+
 _LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "ı": "i"})
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
+# What a scanner or a finger puts for a letter.
+_DIGITS_FOR = {"0": "o", "1": "il", "3": "e", "5": "s"}
+_LONG_WORD = 8
 _RULES = [
     (re.compile(british), american)
     for british, american in (
@@ -63,3 +68,29 @@ def american(word: str) -> str:
     for pattern, replacement in _RULES if _HINT.search(word) else ():
         word = pattern.sub(replacement, word)
     return word
+
+
+def is_slip(written: str, word: str) -> bool:
+    """Whether a non-word is one slip from a word: "recieve", or "stee1" from a scanner."""
+    if (
+        min(len(written), len(word)) <= 3
+        or (slips := OSA.distance(written, word, score_cutoff=2)) > 2
+    ):
+        return False
+    if slips == 2:
+        # The right letters, misplaced or wrongly doubled: "restaraunt", "tommorow".
+        return len(word) >= _LONG_WORD and set(written) == set(word) and len(written) == len(word)
+    if not written.isalpha():
+        changed = ((x, y) for x, y in zip(written, word, strict=False) if x != y)
+        return len(written) == len(word) and all(y in _DIGITS_FOR.get(x, "") for x, y in changed)
+    # A letter put in front may be a prefix, as in "aseptic".
+    return written[1:] != word and word[1:] != written
+
+
+def is_abbreviation(short: str, word: str) -> bool:
+    """Whether it is a word's start, or its first letter and later consonants: "approx", "mgr"."""
+    short = short.removesuffix("s") if word.endswith("s") and len(short) > 2 else short
+    if not (1 < len(short) < len(word) and short[0] == word[0] and short.isalpha()):
+        return False
+    consonants = not set(short[2:]) & set("aeiou") or (len(short) > 3 and word.endswith(short[1:]))
+    return word.startswith(short) or (consonants and LCSseq.similarity(short, word) == len(short))

@@ -7,14 +7,14 @@ import re
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samesense.lexicon.spelling import unaccented
-from samesense.text.values import Moment, Quantity, Value
+from samesense.text.values import Moment, Quantity, Value, find_values
 from samesense.text.values.numbers import OPENERS
 
 #: The hashes of a text's words and values, as little-endian 32-bit numbers.
@@ -26,12 +26,12 @@ _NUMBER_WORDS = OPENERS - {"a", "an"}
 _ENTRIES_READ = 8_192
 
 
-def keys_of(text: str, values_of: Callable[[str], Iterable[Value]]) -> Keys:
+def keys_of(text: str) -> Keys:
     pieces = _PIECE.findall(unaccented(text))
     words = {piece.removesuffix("s") for piece in pieces}
     # Reading values is slow, and those without a number are found by their words.
     if any(map(str.isdigit, pieces)) or not _NUMBER_WORDS.isdisjoint(pieces):
-        words.update(key for value in values_of(text) for key in _value_keys(value))
+        words.update(key for value in find_values(text) for key in _value_keys(value))
     return np.array(sorted(zlib.crc32(word.encode()) for word in words), "<u4").tobytes()
 
 

@@ -25,6 +25,7 @@ _CLAUSE_MARKS = frozenset(",;:.?!()–—")
 _SUBJECTS = frozenset(["i", "you", "he", "she", "it", "we", "they", "there", "who"])
 _NOUN_OPENERS = ("determiner", "possessive", "preposition", VALUE)
 _SUBJECT_OPENERS = ("pronoun", "determiner", "possessive")
+_UNTENSED, _PAST = ("be", "been", "being", "having"), ("was", "were", "had", "did")
 _ADVERBIAL = ("negator", "filler", "quantifier")
 
 
@@ -91,6 +92,31 @@ class Sentence:
     def question_word(self) -> Term | None:
         asking = (term for term in self.terms if term.kind == "question")
         return next(asking, None) if self.is_question else None
+
+    @lazy
+    def finite_verb(self) -> Term | None:
+        """A guess at the first word that has a tense."""
+        for before, term in zip([None, *self.terms], self.terms, strict=False):
+            if term.kind in ("auxiliary", "modal") and term.word not in _UNTENSED:
+                return term
+            after = self.at(term.index + 1)
+            commands = before is None and after is not None and after.kind in _SUBJECT_OPENERS
+            may_be = term.kind == CONTENT and (commands or (before and before.key != "to"))
+            if may_be and not term.word.endswith("ing") and self.part_of_speech(term) == VERB:
+                return term
+        return None
+
+    @property
+    def tense(self) -> str:
+        """Past, perfect, present, future or command; empty where it can't be told."""
+        verb = self.finite_verb
+        if verb is None or verb.kind == "modal":
+            return "future" if verb and verb.key == "will" else ""
+        if verb.kind == "auxiliary":
+            is_perfect = verb.key == "have" and any(map(_is_past, self.terms[verb.index + 1 :][:3]))
+            return "past" if verb.word in _PAST else "perfect" if is_perfect else "present"
+        opens = all(term.kind in ("filler", MARK) for term in self.terms[: verb.index])
+        return "past" if _is_past(verb) else "command" if opens else "present"
 
     @lazy
     def clauses(self) -> list[int]:
@@ -190,6 +216,11 @@ class Sentence:
         if any(term.text.islower() for term in words):
             return False
         return sum(t.lexeme.is_known and not t.lexeme.is_proper for t in words) > 2
+
+
+def _is_past(term: Term) -> bool:
+    inflected = term.kind == CONTENT and len(term.lexeme.bases) > 1 and term.lexeme.usage[VERB]
+    return term.word == "been" or bool(inflected and not term.word.endswith(("s", "ing")))
 
 
 @lru_cache(1 << 12)

@@ -56,7 +56,10 @@ def looks_english(text: str) -> bool:
     words = [word for word in _WORD.findall(text) if not units_named(word.lower())][:_SAMPLED_WORDS]
     if not words or _is_a_name(text, words) or is_listed(unaccented("_".join(words))):
         return True
-    likelihoods: dict[str, float] = dict(_identifier().rank(" ".join(words)))
+    try:
+        likelihoods: dict[str, float] = dict(_identifier().rank(" ".join(words)))
+    except OSError:
+        return False  # It unpacks into a temporary file. Where none can be made, the doubt stands.
     likeliest = max(likelihoods[language] for language in _LANGUAGES)
     return likeliest < max(_LEAST_ODDS * likelihoods["en"], _LEAST_PROBABILITY * caseless)
 
@@ -74,7 +77,9 @@ def _is_english_token(token: str) -> bool | None:
     """None of a code, a unit, or an unknown word that may be a name or an acronym."""
     if not (word := _WORD.match(token)):
         return None
-    if is_english_word(word.group().lower().rpartition("-")[2]):
+    # English borrows "naïve" and "café", but "Stück" isn't "stuck".
+    spelled = word.group().lower().rpartition("-")[2]
+    if is_english_word(unaccented(spelled) if set(spelled).isdisjoint("äöü") else spelled):
         return True
     plain = token.islower() or (token.isupper() and len(token) > _LONGEST_ACRONYM)
     return False if plain and not units_named(token.lower()) else None

@@ -16,14 +16,19 @@ from samesense.text.values.units import BY_SIGNS
 CONTENT, VALUE, MARK = "content", "value", "mark"
 
 _TOKEN = re.compile(
-    r"(?:[^\W\d_]\.){2,}|[^\W\d_](?:\.[^\W\d_])+\b|[A-Z]&[A-Z]\b|n't\b|'(?:s|re|ve|ll|d|m)\b"
+    r"(?:[^\W\d_]\.){2,}|[^\W\d_](?:\.[^\W\d_])+\b|[A-Z]&[A-Z]\b|(?i:w/o\b|w/(?!\w))|n't\b|'(?:s|re|ve|ll|d|m)\b"
     r"|(?i:(?:over|under|un|pre|post|de|anti|re|mis|dis|on|off|out)-(?=[a-z]{3}))?"
-    r"[^\W_]+(?:'[^\W_]+)*|(?<![\w\0])-+|-+(?![\w\0])|[<>!]=|``|''|\.{2,}|[^\s\0-]"
+    r"[^\W_]+(?:'[^\W_]+)*|(?<![\w\0])-+|-+(?![\w\0])|[<>!=]=|``|''|\.{2,}|[^\s\0-]"
+)
+# Markdown's emphasis and code marks.
+_MARKUP = re.compile(
+    r"(?<![\w*])(\*{1,3}|_{1,3}|`{1,3})(?=[^\s*_`])(.{1,500}?)(?<=[^\s*_`])\1(?![\w*])"
 )
 _CONTRACTION = re.compile(
     r"(do|does|did|is|are|was|were|has|have|had|ca|wo|sha|ai|could|would|should|must|need|might)"
-    r"(n'?t)|(can)(not)|(.+)('(?:s|re|ve|ll|d|m))|(i)(m|ve)|(you|they)(re|ve|ll)|(what|that)(s)"
+    r"(n'?t)|(can)(not)|(.+)('(?:s|re|ve|ll|d|m))|(i)(m|ve)|(we)(ve)|(you|they|it)(re|ve|ll)|(what|that|s?he)(s)"
 )
+_SHORTHAND = {"w/": "with", "w/o": "without"}
 _CLIPPED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _BEFORE_IS = frozenset("it he she that what who where there here how when why let".split())
 _ALSO_NOUNS = frozenset(["back", "will", "can", "might", "inside", "outside", "mine"])
@@ -54,7 +59,7 @@ class Term:
 def terms_of(text: str) -> list[Term]:
     """The terms of a normalised sentence, in order."""
     terms: list[Term] = []
-    rest = text
+    rest = text = _without_markup(text)
     for value in find_values(text):
         written = text[value.start : value.end]
         if written.lower() == "both" and " and " in text[value.end :]:
@@ -78,14 +83,20 @@ def terms_of(text: str) -> list[Term]:
     return terms
 
 
+def _without_markup(text: str) -> str:
+    """With spaces in its place, so that offsets hold."""
+    return _MARKUP.sub(lambda found: found[2].center(len(found[0])), text)
+
+
 @lru_cache(1 << 14)
 def _split(written: str) -> tuple[tuple[str, str], ...]:
     """A token's one or two parts, each as written and as a word."""
     parts = _CONTRACTION.fullmatch(written.lower()) if len(written) > 1 else None
     if not parts or written in ("IM", "CA") or len(written) != len(written.lower()):
-        word = unaccented(written)
+        # The stroke of "≠" is no accent.
+        word = unaccented(written) if written[0].isalnum() else written
         if word[0].isalpha():
-            word = word.replace(".", "").replace("-", "")
+            word = _SHORTHAND.get(word) or word.replace(".", "").replace("-", "")
         return ((written, word),)
     stem, ending = (part for part in parts.groups() if part)
     cut = len(stem)
@@ -161,7 +172,7 @@ def _classify(term: Term, terms: list[Term]) -> None:
         elif term.word in _ALSO_NOUNS and before and _opens_noun_phrase(before):
             term.kind, term.key = CONTENT, term.word
     elif len(term.word) < 4 and not term.word[0].isalnum() and term.word.isascii():
-        term.kind = CONTENT if term.word in ("=", "!=", "+", "*", "%") else MARK
+        term.kind = CONTENT if term.word in ("=", "==", "!=", "+", "*", "%") else MARK
     elif term.word[0] in ".-–—…«»•·¿¡。，、":
         term.kind = MARK
 
