@@ -112,6 +112,14 @@ def test_a_change_that_matters_is_never_the_same_and_is_shown(model):
     assert [(e.a, e.b) for e in explained if not e.differences] == []
 
 
+@pytest.mark.filterwarnings("ignore::samesense.SamesenseWarning")
+def test_dedupe_merges_none_of_them_whatever_it_takes_the_column_for():
+    fast = samesense.load("fast")
+    assert [
+        pair for pair in rows(DIFFERENT) if not samesense.dedupe(pair, model=fast)[1].keep
+    ] == []
+
+
 def test_what_differs_only_in_form_is_the_same(model):
     explained = model.explain_pairs(rows(SAME_BY_FORM))
     assert [(e.a, e.b) for e in explained if e.verdict != "same"] == []

@@ -46,7 +46,9 @@ def unaccented(word: str) -> str:
     if word.isascii():
         return word
     letters = unicodedata.normalize("NFD", word.translate(_LETTERS))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter)) or word
+    # The stroke of "≠" is no accent.
+    kept = "".join(each for each in letters if each == "\u0338" or not unicodedata.combining(each))
+    return (unicodedata.normalize("NFC", kept) if "\u0338" in kept else kept) or word
 
 
 def transliterated(word: str) -> str:

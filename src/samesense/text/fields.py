@@ -282,6 +282,8 @@ def type_by_shape(cells: Sequence[str], heading: str) -> FieldType | None:
     def mostly(pattern: str) -> bool:
         return sum(bool(re.fullmatch(pattern, c.lower())) for c in cells) >= _MOST * len(cells)
 
+    if mostly(r".*(?:[=≠<>≤≥]| [+*^] ).*"):
+        return "sentence"  # A formula says something, and its order and brackets count.
     for holds, pattern in _HEADINGS.items():
         if re.search(pattern, heading.lower().replace("_", " ")) and mostly(r"[\W\d]+"):
             return holds

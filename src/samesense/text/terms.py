@@ -93,7 +93,6 @@ def _split(written: str) -> tuple[tuple[str, str], ...]:
     """A token's one or two parts, each as written and as a word."""
     parts = _CONTRACTION.fullmatch(written.lower()) if len(written) > 1 else None
     if not parts or written in ("IM", "CA") or len(written) != len(written.lower()):
-        # The stroke of "≠" is no accent.
         word = unaccented(written) if written[0].isalnum() else written
         if word[0].isalpha():
             word = _SHORTHAND.get(word) or word.replace(".", "").replace("-", "")
