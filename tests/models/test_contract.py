@@ -54,9 +54,8 @@ def train_tiny(paper):
 
 @pytest.fixture(scope="module", params=ENTRIES)
 def model(request, tmp_path_factory):
-    for paper in ("samsung", "sopa"):
-        if ENTRIES[request.param].train_command == f"samesense reproduce {paper}":
-            train_tiny(paper)
+    if ENTRIES[request.param].extra == "papers":
+        train_tiny("sopa" if request.param.startswith("sopa") else "samsung")
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "accurate":
             import_module("tiny_accurate").use_tiny_models(tmp_path_factory.mktemp("tiny"), patch)
