@@ -131,7 +131,10 @@ def test_a_large_set_is_sampled_openly_and_only_the_sample_is_recorded(fast, mon
     assert was_trained_on(result.model.saved, pairs).sum() == result.report["trained_pairs"] == 25
 
 
-def test_a_model_of_the_papers_can_be_trained():
+def test_a_model_of_the_papers_can_be_trained(test_home):
+    # A list of the user's own stands in for PPDB, which would be downloaded.
+    if not (paraphrases := test_home / "paraphrases.tsv").exists():
+        paraphrases.write_text("bought\tpurchased\n")
     trained = samesense.train(*labelled(MARKS, 24), model="aligner")
     assert trained.report["outcome"] == "better"
     assert Learned.of(trained.model.saved).base_kind == "samsung-aligner"
