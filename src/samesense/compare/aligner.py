@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samesense.compare.alignment import RELATED, Alignment
+from samesense.compare.alignment import ONE_SLOT, RELATED, Alignment
 from samesense.compare.cancellation import cancelled_terms
 from samesense.compare.phrases import match_aliases, match_phrases
 from samesense.compare.policy import Aliases
@@ -41,8 +41,6 @@ _SOLE_COPY, _MEANINGFUL_COPY = 0.1, 1 / 3
 _CONTENT_NEIGHBOUR, _GRAMMAR_NEIGHBOUR = 0.16, 0.08
 _BY_FORM, _BY_MEANING = 0.8, 0.45
 _LIKE_KINDS, _GRAMMAR_RELATION, _UNLIKE = 0.3, 0.2, 0.1
-# The support from which two terms stand in one slot.
-_ONE_SLOT = 1.5
 # Far-fetched pairs aren't worth a look in WordNet.
 _LOOKUP_MERIT = 0.33
 # No real sentence comes near these, which bound the cost of one such as "((((…".
@@ -248,7 +246,7 @@ def _by_place(alignment: Alignment, x: Term, y: Term) -> tuple[float, Relation] 
         if _is_particle(alignment, alignment.a, x, y) or _is_particle(alignment, alignment.b, y, x):
             return None
         return merit + _GRAMMAR_RELATION, relation
-    in_one_slot = x.kind == y.kind and alignment.support(x, y) >= _ONE_SLOT
+    in_one_slot = x.kind == y.kind and alignment.support(x, y) >= ONE_SLOT
     return (merit - _UNLIKE, RELATED) if in_one_slot and merit - _UNLIKE >= _GRAMMAR_MERIT else None
 
 

@@ -26,6 +26,8 @@ AGREEING = frozenset(
 RELATED = Relation("related", 0)
 #: Kinds of term that change no neighbour's place.
 SKIPPED = ("determiner", "filler")
+#: The `support` from which two terms stand in one slot.
+ONE_SLOT = 1.5
 _REACH = 4
 _NEIGHBOUR_PLACING = 0.3
 #: The `placing` of a match that has one side's neighbour in common, at least.

@@ -153,6 +153,8 @@ def _conflicts(evidence: Evidence, model: VerdictModel, certain: bool) -> list[F
 
 def _only_says_more(subject: Sentences, policy: Policy) -> bool:
     """Whether one text holds all that the other does, and the policy lets it say more."""
+    if not (policy.allow_extra or DETAIL in policy.ignore):
+        return False
     evidence, model = subject.harmonised or subject.evidence, subject.verdicts
     signals = subject.evidence.signals
     contains = [
@@ -161,7 +163,7 @@ def _only_says_more(subject: Sentences, policy: Policy) -> bool:
     ]
     if DETAIL not in policy.ignore:
         # "Allegedly" adds a word, and takes away the claim.
-        harmless = policy.allow_extra and not (signals["firm"] or corrects_a_value(evidence))
+        harmless = not (signals["firm"] or corrects_a_value(evidence))
         return harmless and contains[0] >= model.threshold
     replaced = signals["substitutions"] or any(e.a and e.b and p < EVEN for e, p in evidence.edits)
     plain = not (subject.evidence.findings or replaced)

@@ -14,7 +14,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from samesense.compare.alignment import AGREEING, RELATED, Alignment, Finding, Match
+from samesense.compare.alignment import AGREEING, ONE_SLOT, RELATED, Alignment, Finding, Match
 from samesense.lexicon.relations import SLIP
 from samesense.text.analysis import Sentence
 from samesense.text.literals import is_symbol
@@ -41,8 +41,6 @@ _FOCUSING = ("only", "just", "even")
 _DENIAL_SCALE = 3
 _QUOTES = frozenset(["'", '"', "``", "''"])
 _ENDINGS = ("ing", "ed", "est", "er", "s")
-# The support from which two grammar words stand in one slot.
-_ONE_SLOT = 1.5
 
 
 class Edit(NamedTuple):
@@ -289,7 +287,7 @@ def _may_replace(alignment: Alignment, x: Term, y: Term) -> bool:
     if x.kind == y.kind and x.kind in _OPERATORS:
         return True
     both_or_neither = (x.kind == "determiner") == (y.kind == "determiner")
-    return both_or_neither and alignment.support(x, y) >= _ONE_SLOT
+    return both_or_neither and alignment.support(x, y) >= ONE_SLOT
 
 
 def _lone(alignment: Alignment, own: Sentence, term: Term, reworded: bool) -> tuple[str, ...]:

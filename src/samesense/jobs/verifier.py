@@ -66,7 +66,8 @@ class Verifier:
         ]
         notes += map(str, explanation.warnings)
         headline = {"same": ["same meaning"], "conflict": []}.get(verdict, [verdict])
-        barred = verdict != "same" and ruled_out(explanation.a, explanation.b, self._policy)
+        by_score = self._policy.min_score is not None and verdict != "same"
+        barred = by_score and ruled_out(explanation.a, explanation.b, self._policy)
         accepted = accepts(self._policy, verdict, score, ruled_out=barred)
         plain = verdict == "same" and not notes
         return Check(score, verdict, "; ".join(headline + notes), accepted, plain)

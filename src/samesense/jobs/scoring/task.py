@@ -10,12 +10,11 @@ from samesense.io.tables.table import AddedColumn, Extended, Row, Table, TableOp
 from samesense.io.tables.writing import Output, check_names_are_free
 from samesense.model import Model
 from samesense.models.inputs import MAX_TEXT_CHARACTERS, Pair, checked_text, pair_warning
+from samesense.models.protocols import DECIMALS
 from samesense.progress import Advance
 from samesense.results import DETAIL, Explanation
 
 BATCH_ROWS, _BATCH_CHARACTERS = 512, 1_000_000
-# Scores are repeatable to this many places.
-_DECIMALS = 4
 
 Columns = tuple[int, int]
 #: Gives the added columns' cells for each pair.
@@ -44,9 +43,9 @@ class Task:
 
     def new_cells(self, model: Model, pairs: Sequence[Pair]) -> list[list[Cell]]:
         if self.verdicts is None:
-            return [[round(float(score), _DECIMALS)] for score in model.score_batch(pairs)]
+            return [[round(float(score), DECIMALS)] for score in model.score_batch(pairs)]
         explained = model.explain_batch(pairs, self.verdicts)
-        return [[round(each.score, _DECIMALS), each.verdict, _reason(each)] for each in explained]
+        return [[round(each.score, DECIMALS), each.verdict, _reason(each)] for each in explained]
 
     def write(
         self, output: Output, table: Table, columns: Columns, new_cells: NewCells, advance: Advance
