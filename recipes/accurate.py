@@ -8,8 +8,7 @@ import numpy as np
 
 from recipes.families import contrast_pairs, contrasts
 from recipes.verdict.fit import logistic_regression
-from samesense.models.accurate.model import KIND, CrossEncoders
-from samesense.models.accurate.published import PUBLISHED
+from samesense.models.accurate.model import KIND, NETWORKS, CrossEncoders
 from samesense.models.compute import Compute
 from samesense.models.registry import with_shipped_parts
 from samesense.models.saved import SavedModel
@@ -39,7 +38,7 @@ def fitted() -> SavedModel:
     """Equivalence is fitted on families that the default model never trained on."""
     head = {**_CHOSEN, "equivalent": {}}
     settings = {"head": head, "parts": {"default": None}, "verdict": "default"}
-    saved = SavedModel(KIND, {}, settings, ", ".join(PUBLISHED), ("contrasts",))
+    saved = SavedModel(KIND, {}, settings, ", ".join(NETWORKS), ("contrasts",))
     pairs = [
         pair
         for family in contrasts(development=True)[::_FAMILY_STEP]

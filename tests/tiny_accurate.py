@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModelForSequenceClassification, DebertaV2Config, RobertaConfig
 
 from samesense.models import registry
-from samesense.models.accurate.published import DEBERTA, OWN_COPIES, ROBERTA
+from samesense.models.published import DEBERTA, OWN_COPIES, ROBERTA
 from samesense.models.saved import SavedModel
 
 SIZES = {

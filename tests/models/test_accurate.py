@@ -8,7 +8,7 @@ import torch
 from tiny_accurate import use_tiny_models
 
 import samesense
-from samesense.models.accurate import published
+from samesense.models import published
 from samesense.models.accurate.cross_encoder import CrossEncoder
 
 PAIR = ("The shop opens at nine on weekdays.", "The shop opens.")

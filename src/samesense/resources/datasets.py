@@ -32,6 +32,10 @@ _SETS = {
     "nli-counterfactual": ("nli-counterfactual", "Minimal edits of SNLI pairs"),
     "nli-new-protocols": ("nli-new-protocols", "Inference pairs over Wikipedia"),
     "nli-semi-auto-wiki": ("nli-semi-auto-wiki", "Inference pairs over Wikipedia"),
+    "stsb-mt": ("stsb-mt", "The STS Benchmark, machine-translated (partly non-commercial)"),
+    "paws-x": ("paws-x", "PAWS word-swap pairs in six languages"),
+    "jglue": ("jglue", "Japanese similarity and inference pairs"),
+    "tatoeba": ("tatoeba", "English sentences in German, French and Dutch"),
 }
 
 

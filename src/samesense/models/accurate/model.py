@@ -10,22 +10,23 @@ from numpy.typing import NDArray
 
 from samesense.errors import ModelError
 from samesense.models.accurate.cross_encoder import CrossEncoder
-from samesense.models.accurate.published import (
+from samesense.models.compute import Compute
+from samesense.models.inputs import Pair
+from samesense.models.neural.layout import JUDGEMENTS
+from samesense.models.neural.model import JointEncoder
+from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
+from samesense.models.published import (
     DEBERTA,
     PUBLISHED,
     ROBERTA,
     folder_of,
     no_progress_bars,
 )
-from samesense.models.compute import Compute
-from samesense.models.inputs import Pair
-from samesense.models.neural.layout import JUDGEMENTS
-from samesense.models.neural.model import JointEncoder
-from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
 from samesense.models.saved import SavedModel
 from samesense.models.torch_threads import torch_threads
 
 KIND = "cross-encoders"
+NETWORKS = (ROBERTA, DEBERTA)
 
 _GPU_BATCH_PAIRS, _GPU_TOKENS = 2048, 8000
 # Few enough that progress shows, and that an interruption is felt, within seconds.
@@ -56,9 +57,9 @@ class CrossEncoders:
         folders = folder_of(ROBERTA), folder_of(DEBERTA)
         with no_progress_bars(), torch_threads(1):
             self._similarity, self._inference = (CrossEncoder(each, device) for each in folders)
-        revisions = (revision for revision, _ in PUBLISHED.values())
+        revisions = (PUBLISHED[name][0] for name in NETWORKS)
         self.info = ModelInfo(
-            ", ".join(PUBLISHED),
+            ", ".join(NETWORKS),
             revision=" ".join([device, *revisions, self._default.info.revision]),
             batch_pairs=_GPU_BATCH_PAIRS if self._on_gpu else _CPU_BATCH_PAIRS,
         )

@@ -1,4 +1,4 @@
-"""The public models under the accurate model, and how they get onto this machine."""
+"""The public models under `accurate` and `multilingual`, and how they get onto this machine."""
 
 import os
 from collections.abc import Iterator
@@ -13,10 +13,14 @@ from samesense.progress import log, task
 
 ROBERTA = "cross-encoder/stsb-roberta-large"
 DEBERTA = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MDEBERTA = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 #: Each one's revision, and its size in megabytes.
 PUBLISHED = {
     ROBERTA: ("2b12c2c0088918e76151fd5937b7bba986ef1f98", 1425),
     DEBERTA: ("6f5cf0a2b59cabb106aca4c287eed12e357e90eb", 378),
+    MINILM: ("e8f8c211226b894fcb81acc59f3b34ba3efd5f42", 480),
+    MDEBERTA: ("8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c", 574),
 }
 #: Names a folder that has a copy of each model, such as `stsb-roberta-large`, to use instead.
 OWN_COPIES = "SAMESENSE_MODELS"
