@@ -29,10 +29,11 @@ from samesense.errors import (
 from samesense.extras import require_extra
 from samesense.models import registry
 from samesense.models.compute import Compute
+from samesense.models.inference import KIND as JUDGE
 from samesense.models.inputs import Pair, checked_pair, checked_pairs, pair_warning
 from samesense.models.learned import Floats, Learned, base_of
 from samesense.models.manifest import damaged
-from samesense.models.protocols import TOP_SCORE, Embedder, Featurizer, Scorer
+from samesense.models.protocols import TOP_SCORE, Embedder, Featurizer, Judge, Scorer
 from samesense.models.saved import SavedModel
 from samesense.results import Explanation
 from samesense.text.normalise import is_blank, normalise
@@ -246,6 +247,11 @@ class Model:
         return Comparer(self.scorer, verdicts, policy, self.symmetric)
 
     @property
+    def judge(self) -> Judge:
+        """What reads claims and answers: the scorer if it can, or else the shipped judge."""
+        return self.scorer if isinstance(self.scorer, Judge) else _shipped_judge(self.compute)
+
+    @property
     def retriever(self) -> "Model":
         """A model with vectors, and a score quick enough to rank this one's candidates."""
         if isinstance(self.scorer, Embedder):
@@ -341,6 +347,13 @@ def as_model(model: ModelChoice) -> Model:
 @cache
 def _shipped_retriever(threads: int | None) -> Model:
     return load(registry.RETRIEVER, threads=threads)
+
+
+@cache
+def _shipped_judge(compute: Compute) -> Judge:
+    from samesense.models.inference.model import SmallJudge
+
+    return SmallJudge(SavedModel.read(registry.PARTS[JUDGE], shipped=True), compute)
 
 
 def _load_named(name: str, compute: Compute) -> Model:

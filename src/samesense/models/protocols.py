@@ -99,3 +99,34 @@ class Featurizer(Protocol):
 
     def features(self, a: str, b: str) -> dict[str, float]:
         """The named signals behind the score."""
+
+
+@dataclass(frozen=True)
+class Inference:
+    """What a `Judge` makes of a premise and a claim. Each is a chance, or None if it can't tell.
+
+    Attributes:
+        entailment: That the claim follows from the premise.
+        contradiction: That the premise shows it false.
+        equivalent: That either can stand in for the other.
+        correct: For a pair made by `answer_pair`, that a teacher would accept the answer.
+    """
+
+    entailment: float
+    contradiction: float
+    equivalent: float | None = None
+    correct: float | None = None
+
+
+@runtime_checkable
+class Judge(Protocol):
+    """A scorer that can also read a pair slowly and one way, for `support` and `grade`."""
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> Iterable[Inference]:
+        """For each (premise, claim). A premise may have several sentences."""
+
+
+def answer_pair(question: str | None, reference: str, answer: str) -> tuple[str, str]:
+    """The premise and claim by which a judge reads an answer, in training and in use alike."""
+    asked = f"Question: {question} " if question else ""
+    return f"{asked}Answer: {answer}", f"Answer: {reference}"

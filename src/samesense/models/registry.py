@@ -95,6 +95,10 @@ ENTRIES = {
     "sopa-100": _reproduced("sopa", "SOPA's 23 measures, 100 trees"),
     "sopa-1000": _reproduced("sopa", "SOPA's 23 measures, 1,000 trees"),
 }
+#: The shipped folders that a model may include.
+PARTS = {name: entry.shipped for name, entry in ENTRIES.items() if entry.shipped} | {
+    "judge": _HERE / "inference" / "judge"
+}
 
 
 def plugins() -> EntryPoints:
@@ -116,7 +120,7 @@ def with_shipped_parts(saved: SavedModel) -> SavedModel:
     It may name one of them as its verdict too, and then follows that one's refitting.
     """
     for part in saved.lacking_parts():
-        if (folder := ENTRIES[part].shipped) is None:
+        if (folder := PARTS.get(part)) is None:
             raise ValueError(f"the model {part} doesn't ship")
         included = with_shipped_parts(SavedModel.read(folder, shipped=True))
         saved = saved.including(part, included)

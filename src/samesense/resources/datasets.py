@@ -27,6 +27,8 @@ _SETS = {
     "cannot": ("cannot-parts", "CANNOT negations and refutations"),
     "records-magellan": ("records-magellan", "Labelled pairs of products, papers, songs and beers"),
     "records-wdc": ("records-wdc", "Labelled pairs of web shops' product titles"),
+    "fool-me-twice": ("fool-me-twice", "Claims written to fool people, with their evidence"),
+    "sgd-x": ("sgd-x", "People's rewordings of what services do"),
     "snli": ("snli", "SNLI development and test pairs"),
     "mnli": ("mnli", "MultiNLI development pairs"),
     "nli-counterfactual": ("nli-counterfactual", "Minimal edits of SNLI pairs"),

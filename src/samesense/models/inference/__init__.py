@@ -1,0 +1,3 @@
+"""The judge: a small inference model for close calls, claims and answers."""
+
+KIND = "judge"
