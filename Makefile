@@ -22,10 +22,12 @@ benchmark: .venv-dev/installed
 	$(DEV)/python -m pip install --quiet --requirement benchmarks/requirements.txt
 	$(DEV)/python benchmarks/models.py --plot docs/accuracy-and-speed.png
 
-# The default model learns from Samsung's aligner and includes the fast model, so those come first.
+# The default model learns from Samsung's aligner and includes the fast model and the judge, so
+# those come first.
 model: .venv-dev/installed
 	$(DEV)/python -m samesense reproduce samsung
 	$(DEV)/python -m recipes.static src/samesense/models/static/fast
+	$(DEV)/python -m recipes.inference src/samesense/models/inference/judge
 	$(DEV)/python -m recipes.neural src/samesense/models/neural/default
 	$(DEV)/python -m recipes.verdict --edits --plain src/samesense/models/static/fast \
 		src/samesense/models/neural/default

@@ -103,7 +103,7 @@ def with_its_record(saved: SavedModel, examples: Sequence[Example]) -> SavedMode
             "training_pairs": len(pairs),
             SHARE: _WORD_VECTOR_SHARE,
             CURVE: _CURVE,
-            "parts": {"fast": None},
+            "parts": {"fast": None, "judge": None},
         },
         base_model=BASE_MODEL,
         training_sets=tuple(sorted({example.source for example in examples})),

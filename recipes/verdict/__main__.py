@@ -15,6 +15,7 @@ from recipes.verdict.readings import cached_readings
 from samesense.compare.edits import EDIT_MODEL, edit_model
 from samesense.compare.evidence import PLAIN_VERDICT, evidence_of
 from samesense.model import build, load
+from samesense.models.inference import KIND as JUDGE
 from samesense.models.protocols import Reading
 from samesense.models.registry import RETRIEVER
 from samesense.models.saved import SavedModel
@@ -52,9 +53,12 @@ def _refit(folder: Path, examples: list[Example]) -> dict[str, Any]:
     saved = SavedModel.read(folder)
     settings = {name: value for name, value in saved.settings.items() if name != "verdict"}
     pairs = [(example.a, example.b) for example in examples]
-    readings = cached_readings(build(replace(saved, settings=settings), "unfitted"), pairs)
+    model = build(replace(saved, settings=settings), "unfitted")
+    readings = cached_readings(model, pairs)
     evidence = [evidence_of(*pair, reading) for pair, reading in zip(pairs, readings, strict=True)]
-    verdict = fit_verdict(examples, evidence)
+    verdict = fit_verdict(
+        examples, evidence, model.small_judge if model.saved.find_part(JUDGE) else None
+    )
     replace(saved, settings=settings | {"verdict": verdict}).write(folder)
     return verdict
 

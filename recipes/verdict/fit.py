@@ -7,9 +7,18 @@ import numpy as np
 
 from recipes.verdict.examples import Example
 from samesense.compare.edits import SORTS
-from samesense.compare.evidence import HEADS, Evidence, VerdictModel, exchanged, rules_out_same
+from samesense.compare.evidence import (
+    FIRST_LOOK,
+    HEADS,
+    Evidence,
+    VerdictModel,
+    exchanged,
+    judged,
+    rules_out_same,
+)
 from samesense.compare.replacement import REPLACEMENT_SIGNALS
 from samesense.evaluation.metrics import Floats
+from samesense.models.protocols import Judge
 from samesense.results import KINDS
 
 Signals = Mapping[str, float]
@@ -21,7 +30,7 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
     "same": {
         **dict.fromkeys(["score", "equivalent", "least_entails", "nothing_amiss"], 1),
         **dict.fromkeys(["least_covered", "most_covered", "most_entails"], 1),
-        **dict.fromkeys(["edits", "worst_edit"], 1),
+        **dict.fromkeys(["edits", "worst_edit", "judged"], 1),
         **{f"edit_{sort}": -1 for sort in SORTS},
         **_AGAINST,
         **dict.fromkeys(["contradiction", "surplus", "sole_substitution", "substituted_nouns"], -1),
@@ -39,7 +48,7 @@ _DIRECTIONS: dict[str, dict[str, int]] = {
         **dict.fromkeys([*_AGAINST, "exact", "contradiction", "sole_substitution"], 1),
         **dict.fromkeys(["detail", "surplus", "most_unexplained", "least_unexplained"], -1),
         **dict.fromkeys(["equivalent", "most_entails", "one_question", "addition", "settled"], -1),
-        "edits": -1,
+        **dict.fromkeys(["edits", "judged"], -1),
         **dict.fromkeys(["score", "least_size", "least_covered", "reordering", "nothing_amiss"], 0),
     },
     "unrelated": {
@@ -66,10 +75,16 @@ _FOLDS = 5
 _CLEARLY_LONGER = 1.2
 
 
-def fit_verdict(examples: Sequence[Example], evidence: Sequence[Evidence]) -> dict[str, Any]:
+def fit_verdict(
+    examples: Sequence[Example], evidence: Sequence[Evidence], judge: Judge | None = None
+) -> dict[str, Any]:
     """The "verdict" settings of a manifest. Signals that the rows lack get no weight."""
-    signals = list(map(signals_with_bars, evidence))
-    weights = {head: _fit_head(head, examples, signals) for head in HEADS}
+    signals, weights = list(map(signals_with_bars, evidence)), {}
+    if judge:
+        weights[FIRST_LOOK] = _fit_head("same", examples, signals)
+        first = VerdictModel(dict(weights), 0.5)
+        signals = [signals_with_bars(judged(each, first, judge)) for each in evidence]
+    weights |= {head: _fit_head(head, examples, signals) for head in HEADS}
     chances = held_out_chances(examples, signals)
     different = [e.family == "everyday" and e.label != "same" for e in examples]
     threshold = float(np.quantile(chances[different], 1 - FALSE_SAME_RATE))

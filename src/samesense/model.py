@@ -29,7 +29,7 @@ from samesense.errors import (
 from samesense.extras import require_extra
 from samesense.models import registry
 from samesense.models.compute import Compute
-from samesense.models.inference import KIND as JUDGE
+from samesense.models.inference.model import SmallJudge
 from samesense.models.inputs import Pair, checked_pair, checked_pairs, pair_warning
 from samesense.models.learned import Floats, Learned, base_of
 from samesense.models.manifest import damaged
@@ -244,12 +244,16 @@ class Model:
             raise ModelError(f"The model {self.name} has a damaged verdict: {error!r}.") from error
         policy = policy or Policy()
         policy = replace(policy, ignore=policy.ignore | frozenset(self.learned.ignore))
-        return Comparer(self.scorer, verdicts, policy, self.symmetric)
+        return Comparer(self.scorer, verdicts, policy, self.symmetric, self.small_judge)
 
     @property
     def judge(self) -> Judge:
-        """What reads claims and answers: the scorer if it can, or else the shipped judge."""
-        return self.scorer if isinstance(self.scorer, Judge) else _shipped_judge(self.compute)
+        """What reads claims and answers: the scorer if it can, or else the small judge."""
+        return self.scorer if isinstance(self.scorer, Judge) else self.small_judge
+
+    @cached_property
+    def small_judge(self) -> Judge:
+        return SmallJudge(self._saved, self.compute)
 
     @property
     def retriever(self) -> "Model":
@@ -347,13 +351,6 @@ def as_model(model: ModelChoice) -> Model:
 @cache
 def _shipped_retriever(threads: int | None) -> Model:
     return load(registry.RETRIEVER, threads=threads)
-
-
-@cache
-def _shipped_judge(compute: Compute) -> Judge:
-    from samesense.models.inference.model import SmallJudge
-
-    return SmallJudge(SavedModel.read(registry.PARTS[JUDGE], shipped=True), compute)
 
 
 def _load_named(name: str, compute: Compute) -> Model:

@@ -56,7 +56,9 @@ class Study:
         self._learned = replace(model.learned, ordered=model.learned.ordered or ordered)
         self._verdicts = model.comparer().verdicts
         symmetric = model.symmetric and not ordered
-        self._comparer = Comparer(model.scorer, self._verdicts, model.policy(Policy()), symmetric)
+        self._comparer = Comparer(
+            model.scorer, self._verdicts, model.policy(Policy()), symmetric, model.small_judge
+        )
 
         count = len(labels)
         self.before = Predictions(np.zeros(count), np.zeros(count, dtype=bool))

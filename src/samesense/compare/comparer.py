@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from samesense.compare.alignment import Finding
 from samesense.compare.decide import Parts, Ruling, Sentences, decide
-from samesense.compare.evidence import Evidence, VerdictModel, evidence_of, exchanged
+from samesense.compare.evidence import Evidence, VerdictModel, evidence_of, exchanged, judged
 from samesense.compare.forms import barring_in_texts, same_data
 from samesense.compare.policy import Aliases, Policy
 from samesense.compare.rewriting import harmonised
@@ -25,7 +25,7 @@ from samesense.compare.scoring import (
 )
 from samesense.lexicon.confidence import VERY_LIKELY
 from samesense.models.inputs import Pair, pair_warning
-from samesense.models.protocols import TOP_SCORE, Aligner, Entailer, Reading, Scorer
+from samesense.models.protocols import TOP_SCORE, Aligner, Entailer, Judge, Reading, Scorer
 from samesense.results import DETAIL, Verdict
 from samesense.text.normalise import normalise
 from samesense.text.passages import Passage, whole
@@ -65,9 +65,9 @@ class Comparer:
     """Serves one batch of pairs. It keeps each reading, so a score's also serves the verdict."""
 
     def __init__(
-        self, scorer: Scorer, verdicts: VerdictModel, policy: Policy, symmetric: bool
+        self, scorer: Scorer, verdicts: VerdictModel, policy: Policy, symmetric: bool, judge: Judge
     ) -> None:
-        self._scorer, self._info = scorer, scorer.info
+        self._scorer, self._info, self._judge = scorer, scorer.info, judge
         self.verdicts, self._symmetric = verdicts, symmetric
         self.policy = replace(policy, vouched=frozenset(verdicts.vouched))
         self._readings: dict[Pair, Reading] = {}
@@ -138,7 +138,8 @@ class Comparer:
         """For normalised texts that fit one pass."""
         if (key := (a, b, self.policy.aliases)) not in self._evidence:
             self._read([(a, b)])
-            self._evidence[key] = evidence_of(a, b, self._readings[a, b], self.policy.aliases)
+            found = evidence_of(a, b, self._readings[a, b], self.policy.aliases)
+            self._evidence[key] = judged(found, self.verdicts, self._judge)
         return self._evidence[key]
 
     def _sentence_scores(self, pairs: Sequence[Pair]) -> list[float]:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from samesense.compare.alignment import Finding
 from samesense.compare.corrections import corrections, corrects_a_value
-from samesense.compare.edits import same_by_form
-from samesense.compare.evidence import Evidence, VerdictModel, exchanged, rules_out_same
+from samesense.compare.evidence import Evidence, VerdictModel, exchanged, is_plain, rules_out_same
 from samesense.compare.forms import barring
 from samesense.compare.likeliest import likeliest_conflict
 from samesense.compare.policy import Policy
@@ -124,10 +123,9 @@ def accepts(policy: Policy, verdict: Verdict, score: float, *, ruled_out: bool) 
 
 
 def _chance_of_same(evidence: Evidence, model: VerdictModel) -> float:
-    alignment = evidence.alignment
-    if alignment.a.text == alignment.b.text or (same_by_form(alignment) and not evidence.findings):
+    if is_plain(evidence):
         return 1
-    return model.chance("same", evidence.signals) if alignment.matches else 0
+    return model.chance("same", evidence.signals) if evidence.alignment.matches else 0
 
 
 def _is_surely_in_conflict(evidence: Evidence) -> bool:

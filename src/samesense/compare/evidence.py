@@ -2,33 +2,38 @@
 
 Four small logistic models give the chances. Their weights are in a model's manifest under
 "verdict", and `recipes/verdict` fits them. A model without its own gets plain_verdict.json.
+A model that includes the judge has a fifth, which picks the close calls for the judge to read.
 """
 
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from samesense.compare.aligner import align
 from samesense.compare.alignment import Alignment, Finding
-from samesense.compare.edits import SORTS, Edit, edit_model, edits_of
+from samesense.compare.edits import SORTS, Edit, edit_model, edits_of, same_by_form
 from samesense.compare.finders import find_conflicts
 from samesense.compare.forms import VALUE, WORD, Stray, strays
 from samesense.compare.policy import Aliases
 from samesense.compare.signals import signals_of
 from samesense.models import learned
-from samesense.models.protocols import TOP_SCORE, Reading
+from samesense.models.protocols import TOP_SCORE, Judge, Reading
 from samesense.text.analysis import Sentence, analysed
 
 PLAIN_VERDICT = Path(__file__).with_name("plain_verdict.json")
 HEADS = ("same", "conflict", "unrelated", "contains")
+#: The chance of "same" before the judge is asked.
+FIRST_LOOK = "first_look"
 
 _MAX_LOG_ODDS = 6.0
 # The `size` signal of about six content words.
 _SHORT_SIZE = 2.0
+# On development pairs, the judge hardly ever overturns a first look outside these chances.
+_CLOSE_CALLS = 0.02, 0.99
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,27 @@ def _edit_signals(edits: list[tuple[Edit, float]]) -> dict[str, float]:
     }
 
 
+def judged(evidence: Evidence, verdicts: "VerdictModel", judge: Judge) -> Evidence:
+    """With the judge's log-odds of "same" for a close call, and for any other the first look's."""
+    if FIRST_LOOK not in verdicts.weights:
+        return evidence
+    chance, alignment = verdicts.chance(FIRST_LOOK, evidence.signals), evidence.alignment
+    is_open = not (evidence.strays or rules_out_same(evidence.signals) or is_plain(evidence))
+    if is_open and _CLOSE_CALLS[0] <= chance <= _CLOSE_CALLS[1]:
+        a, b = sorted([alignment.a.text, alignment.b.text])
+        (inference,) = judge.judge([(a, b)])
+        chance = inference.equivalent or 0
+    return replace(evidence, signals=evidence.signals | {"judged": _log_odds(chance)})
+
+
+def is_plain(evidence: Evidence) -> bool:
+    """Whether form alone shows two sentences to be the same."""
+    alignment = evidence.alignment
+    return alignment.a.text == alignment.b.text or (
+        same_by_form(alignment) and not evidence.findings
+    )
+
+
 def rules_out_same(signals: Mapping[str, float]) -> bool:
     """Unequal values, or a date that may be either: no model's opinion outweighs these."""
     return bool(signals["exact"] or signals["ambiguous"])
@@ -106,7 +132,7 @@ def _exchanged_name(name: str) -> str:
 
 @dataclass(frozen=True)
 class VerdictModel:
-    #: For each of HEADS, a weight per signal and a "bias".
+    #: For each of HEADS, and perhaps FIRST_LOOK, a weight per signal and a "bias".
     weights: Mapping[str, Mapping[str, float]]
     #: The least chance at which two texts are called the same.
     threshold: float
@@ -116,7 +142,8 @@ class VerdictModel:
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "VerdictModel":
         stated = settings.get("verdict") or _plain_settings()
-        weights = {h: {k: float(v) for k, v in dict(stated["weights"][h]).items()} for h in HEADS}
+        heads = (*HEADS, FIRST_LOOK) if FIRST_LOOK in stated["weights"] else HEADS
+        weights = {h: {k: float(v) for k, v in dict(stated["weights"][h]).items()} for h in heads}
         if not all("bias" in each for each in weights.values()):
             raise ValueError("a head of the verdict has no bias")
         # A user's verdict that doesn't say was fitted when any word or value was its to weigh.

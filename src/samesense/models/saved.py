@@ -75,6 +75,12 @@ class SavedModel:
         files = {f.removeprefix(prefix): self.files[f] for f in self.files if f.startswith(prefix)}
         return SavedModel(stated["kind"], files, stated["settings"])
 
+    def find_part(self, name: str) -> "SavedModel | None":
+        """The part of that name, however deep it is included."""
+        names = self.settings.get(_PARTS, {})
+        found = (self.part(n) if n == name else self.part(n).find_part(name) for n in names)
+        return next(filter(None, found), None)
+
     def write(self, folder: Path) -> None:
         check_can_save(folder)
         try:

@@ -1,7 +1,7 @@
 """Running the judge."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,10 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from samesense.errors import ModelError
 from samesense.models.compute import Compute
+from samesense.models.inference import KIND
 from samesense.models.inputs import Pair
-from samesense.models.neural.runtime import open_session
 from samesense.models.protocols import Inference
+from samesense.models.registry import PARTS
 from samesense.models.saved import SavedModel
 
 GRAPH_FILE, PIECES_FILE = "judge.onnx", "pieces.tsv"
@@ -38,13 +39,14 @@ class PairTokenizer:
 class SmallJudge:
     """One pair per call, for the reason that `JointEncoder` gives. It opens on first use."""
 
-    def __init__(self, saved: SavedModel, compute: Compute) -> None:
-        self._saved, self._compute = saved, compute
+    def __init__(self, within: SavedModel | None, compute: Compute) -> None:
+        """The judge that a model includes, or else the one that ships."""
+        self._saved, self._compute = within and within.find_part(KIND), compute
 
     @cached_property
     def _opened(self) -> tuple[Any, PairTokenizer]:
-        files = self._saved.files
-        return open_session(files[GRAPH_FILE]), PairTokenizer(files[PIECES_FILE])
+        saved = self._saved or _shipped()
+        return _opened(saved.files[GRAPH_FILE], saved.files[PIECES_FILE])
 
     def judge(self, pairs: Sequence[Pair]) -> list[Inference]:
         if not pairs:
@@ -59,3 +61,17 @@ class SmallJudge:
             return self._compute.map(run, pairs)
         except Exception as error:  # The runtime's errors have no narrower base class.
             raise ModelError(f"The model's judge failed: {str(error)[:300]!r}") from error
+
+
+@cache
+def _shipped() -> SavedModel:
+    return SavedModel.read(PARTS[KIND], shipped=True)
+
+
+# A model's score, its verdict and the models trained from it all ask one judge.
+@lru_cache(maxsize=1)
+def _opened(graph: bytes, pieces: bytes) -> tuple[Any, PairTokenizer]:
+    # Imported here, since most who load `fast` never need the runtime.
+    from samesense.models.neural.runtime import open_session
+
+    return open_session(graph), PairTokenizer(pieces)

@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 from samesense.errors import ModelError
 from samesense.extras import require_extra
 from samesense.models.compute import Compute
+from samesense.models.inference import KIND as JUDGE
+from samesense.models.inference.model import SmallJudge
 from samesense.models.inputs import Pair
 from samesense.models.neural import KIND as KIND
 from samesense.models.neural.layout import ALIGNMENT_SIGNALS, JUDGEMENTS, lay_out
+from samesense.models.neural.negations import rescored, turns_on_negation
 from samesense.models.neural.runtime import arithmetic_digest, open_session
 from samesense.models.neural.second_opinion import SHARE, SecondOpinion
 from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
@@ -53,6 +56,7 @@ class JointEncoder:
         arithmetic = arithmetic_digest(self._session, {name: x[None] for name, x in probe.items()})
         self.info = ModelInfo(str(saved.base_model), revision=arithmetic)
         self._second = SecondOpinion(saved) if SHARE in saved.settings else None
+        self._judge = SmallJudge(saved, compute) if saved.find_part(JUDGE) else None
         self._gpu: BatchedSession | None = None
         if compute.device == "cuda":
             require_extra("gpu", "Running on a GPU")
@@ -83,6 +87,12 @@ class JointEncoder:
         if self._second:
             others = self._second.scores(ordered)
             outcomes = [_mixed(self._second, *each) for each in zip(outcomes, others, strict=True)]
+        if self._judge:
+            rows = [row for row, pair in enumerate(ordered) if turns_on_negation(*pair)]
+            for row, found in zip(rows, self._judge.judge([ordered[r] for r in rows]), strict=True):
+                reading, signals = outcomes[row]
+                if not signals["unread_share"]:
+                    outcomes[row] = replace(reading, score=rescored(reading.score, found)), signals
         turned = (a > b for a, b in pairs)
         return [_mirrored(*each) if t else each for each, t in zip(outcomes, turned, strict=True)]
 
