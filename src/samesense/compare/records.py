@@ -8,7 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -46,8 +46,8 @@ _OPENING = 3
 #: And each token counts this much of the one before, in how well two openings agree.
 _FADING = 0.6
 _WORDS_SHOWN = 8
-_CONTACTS = ("phone", "email")
-_VALUES = ("number", "measure", *_CONTACTS, "date")
+CONTACTS = ("phone", "email")
+_VALUES = ("number", "measure", *CONTACTS, "date")
 
 
 class Features(NamedTuple):
@@ -101,12 +101,12 @@ class RecordComparer:
     def __init__(
         self, records: Sequence[Tokens], names: Sequence[str], types: Sequence[FieldType]
     ) -> None:
-        self._names, self._types = names, types
+        self._names, self.types = names, types
         texts = [field for field, holds in enumerate(types) if holds in ("name", "sentence")] or [0]
         sizes = Counter(token.field for record in records for token in record)
         # The first column of names, and the first with more than a word, as a brand's hasn't.
-        self._lead = texts[0]
-        self._title = next((f for f in texts if sizes[f] > 1.5 * len(records)), self._lead)
+        self.lead = texts[0]
+        self._title = next((f for f in texts if sizes[f] > 1.5 * len(records)), self.lead)
         counts = Counter(text for record in records for text in {token.text for token in record})
         kinds = {token.text: token.kind for record in records for token in record}
         rows = len(records) + _PRIOR_ROWS
@@ -122,7 +122,7 @@ class RecordComparer:
         """Estimates from clear matches how often each column agrees: a brand does, a genre less."""
         filled, agreed = Counter[int](), Counter[int]()
         for a, b in matches:
-            shared = _fields(a) & _fields(b)
+            shared = fields_of(a) & fields_of(b)
             filled.update(shared)
             agreed.update(shared.difference(self.compare(a, b).differing))
         for field, count in filled.items():
@@ -130,7 +130,7 @@ class RecordComparer:
                 self._reliability[field] = agreed[field] / (count + 1)
 
     def compare(self, a: Tokens, b: Tokens) -> Comparison:
-        sides, shared = linked(a, b), _fields(a) & _fields(b)
+        sides, shared = linked(a, b), fields_of(a) & fields_of(b)
         weighed = (self._weighed(side, shared) for side in sides)
         agreed, rarest, opening, title, unmatched, rarest_left = zip(*weighed, strict=True)
         matched = [(t, x) for side in sides for t, x in side.links() if x]
@@ -204,10 +204,10 @@ class RecordComparer:
 
     def _opening_left(self, side: Side, below: Likeness = Likeness.SIMILAR) -> list[Token]:
         """The unmatched words among the first of the record's name."""
-        own = [link for link in side.links() if link[0].field == self._lead]
+        own = [link for link in side.links() if link[0].field == self.lead]
         return [t for t, x in own[:_OPENING] if x < below and t.kind in ("word", "letter")]
 
-    def _identifiers(self, sides: Sequence[Side]) -> set[str]:
+    def identifiers(self, sides: Sequence[Side]) -> set[str]:
         """The kinds of the agreeing tokens that belong to one thing or household alone."""
         return {
             token.kind
@@ -215,19 +215,19 @@ class RecordComparer:
             for token, likeness in side.links()
             if likeness == Likeness.EQUAL
             and (
-                token.kind in _CONTACTS
+                token.kind in CONTACTS
                 or (
                     _is_serial(token)
                     and self._is_rare(token)
-                    and (self._types[token.field] == "code" or _LONG_NUMBER.fullmatch(token.text))
+                    and (self.types[token.field] == "code" or _LONG_NUMBER.fullmatch(token.text))
                 )
             )
         }
 
-    def _is_housed(self, side: Side) -> bool:
+    def is_housed(self, side: Side) -> bool:
         """A house number or postcode that agrees, beside a name, is nearly an identifier."""
-        return self._types[self._lead] == "name" and any(
-            likeness and self._types[token.field] == "address" and token.kind in ("number", "code")
+        return self.types[self.lead] == "name" and any(
+            likeness and self.types[token.field] == "address" and token.kind in ("number", "code")
             for token, likeness in side.links()
         )
 
@@ -243,30 +243,30 @@ class RecordComparer:
     ) -> list[str]:
         left_a, left_b = (side.left() for side in sides)
         found = {x.slot: (x, y) for x in left_a if x.slot for y in left_b if y.slot == x.slot}
-        identifiers = self._identifiers(sides)
+        identifiers = self.identifiers(sides)
         is_dated = any(x and t.kind == "date" for t, x in sides[0].links())
-        if identifiers or (is_dated and self._is_housed(sides[0])):
+        if identifiers or (is_dated and self.is_housed(sides[0])):
             # Then another number is a slip, a move or a shop's own code.
             found.pop("side", None)
             must_agree = set() if is_dated or identifiers - {"code"} else {"name"}
         else:
             must_agree = {"code", "date"} | (set() if is_dated else {"name"})
-            naming = (self._lead, self._title)
+            naming = (self.lead, self._title)
             for x, y in replaced:
-                if x.field in naming or (self._types[x.field] == "address" and not is_dated):
+                if x.field in naming or (self.types[x.field] == "address" and not is_dated):
                     found |= _numbering(x, y)
-            if near and not (is_dated and self._types[near[0].field] == "address"):
+            if near and not (is_dated and self.types[near[0].field] == "address"):
                 found["model"] = near
         # A household shares its phone, its address and often its email.
         firsts_a, firsts_b = map(_unmatched_firsts, sides)
         for field in () if "code" in identifiers else sorted(firsts_a.keys() & firsts_b.keys()):
-            if _are_other_people(firsts_a[field], firsts_b[field], is_lead=field == self._lead):
+            if _are_other_people(firsts_a[field], firsts_b[field], is_lead=field == self.lead):
                 found.setdefault("name", (firsts_a[field], firsts_b[field]))
         conflicts = [f"{slot}: {x.written} vs {y.written}" for slot, (x, y) in found.items()]
         conflicts += [f"negation: {t.written}" for t in left_a + left_b if t.slot == "negation"]
         for field in differing:
             is_named = any(x.field == field for x, _ in found.values())
-            is_reliable = self._types[field] in must_agree and self._reliability[field] >= _RELIABLE
+            is_reliable = self.types[field] in must_agree and self._reliability[field] >= _RELIABLE
             if is_reliable and not is_named:
                 conflicts.append(self._contrast(field, left_a, left_b))
         return conflicts
@@ -281,78 +281,8 @@ class RecordComparer:
         """What differs in each column that both records fill, but for slips and minor words."""
         a, b = comparison.sides
         left = [[t for t in side.left(Likeness.SLIP) if t.kind != "minor"] for side in (a, b)]
-        fields = _fields(left[0] + left[1]) & _fields(a.tokens) & _fields(b.tokens)
+        fields = fields_of(left[0] + left[1]) & fields_of(a.tokens) & fields_of(b.tokens)
         return [self._contrast(field, *left) for field in sorted(fields)]
-
-    def is_accounted_for(self, comparison: Comparison) -> bool:
-        """Whether nothing that differs could mark another thing. Only then may a row be dropped."""
-        a, b = comparison.sides
-        filled = _fields(a.tokens), _fields(b.tokens)
-        shared, identifiers = filled[0] & filled[1], self._identifiers((a, b))
-        is_housed = self._is_housed(a)
-        left_a, left_b = ([*_unexplained(side, "email" in identifiers)] for side in (a, b))
-        # Colleagues share a firm and its phone. One person's two emails both hold their name.
-        emails = [
-            token.text.partition("@")[0] for token in left_a + left_b if token.kind == "email"
-        ]
-        words = (t.text for t, x in a.links() if x and t.field == self._lead and t.kind == "word")
-        if len(emails) > 1 and not any(all(word in own for own in emails) for word in words):
-            return False
-        for own, other in (left_a, left_b), (left_b, left_a):
-            for token in (token for token in own if token.field in shared):
-                rivals = {rival.kind for rival in other if rival.field == token.field}
-                if not self._may_differ(token, rivals, identifiers, is_housed):
-                    return False
-        order = [(t.kind, at) for t, at in zip(a.tokens, a.partner, strict=True) if at >= 0]
-        if not _ascending(at for kind, at in order if kind in ("number", "code", "amount", "date")):
-            return False
-        if identifiers or self._lead not in shared:
-            return bool(identifiers)
-        # Initials, another order, and a name with nothing else in common need more to go on.
-        return is_housed or (
-            {Likeness.RESPELT, Likeness.SHORTENED}.isdisjoint(a.likeness + b.likeness)
-            and _ascending(at for kind, at in order if kind != "minor")
-            and (len(shared) > 1 or shared in filled)
-        )
-
-    def has_rivals(self, comparison: Comparison) -> bool:
-        """Whether each has a word or value that the other lacks, in one column."""
-        a, b = (
-            {t.field for t in side.left(Likeness.RESPELT) if t.kind not in ("minor", *_CONTACTS)}
-            for side in comparison.sides
-        )
-        return bool(a & b)
-
-    def _may_differ(
-        self, token: Token, rivals: set[str], identifiers: set[str], is_housed: bool
-    ) -> bool:
-        """`rivals` are the kinds of the other record's unmatched tokens in the same column."""
-        if token.kind in ("minor", *_CONTACTS):
-            # People have several phones and emails. Ltd and GmbH may be two firms.
-            return bool(identifiers) or token.kind not in rivals
-        if token.slot or rivals - {"minor", *_CONTACTS}:
-            return False
-        # It is only left out of the other record, as a middle name or a town may be.
-        if self._types[token.field] == "address":
-            return bool(identifiers) or (is_housed and token.kind == "word")
-        if token.kind == "letter" or (token.kind == "word" and _is_proper(token.text)):
-            return bool(identifiers) or is_housed
-        is_aside = token.kind == "word" and token.field != self._lead
-        return "code" in identifiers or (bool(identifiers) and is_aside)
-
-
-def _unexplained(side: Side, has_email: bool) -> Iterator[Token]:
-    field = -1
-    for token, likeness in side.links():
-        if token.kind not in ("word", "letter"):
-            # A shortened code won't do, since its last letter may be the colour.
-            least = Likeness.SLIP
-        else:
-            # Sisters' names may differ in one letter, but their emails differ too.
-            least = Likeness.RESPELT if has_email or token.field == field else Likeness.SHORTENED
-            field = token.field
-        if likeness < least:
-            yield token
 
 
 def _numbering(x: Token, y: Token) -> dict[str, Rivals]:
@@ -368,7 +298,7 @@ def _is_serial(token: Token) -> bool:
     return token.kind == "code" and len(token.text) >= _SERIAL_LENGTH
 
 
-def _is_proper(word: str) -> bool:
+def is_proper(word: str) -> bool:
     return is_given_name(word) or not (is_ordinary(word) or class_of(word) or word in grammar())
 
 
@@ -384,12 +314,8 @@ def _unmatched_firsts(side: Side) -> dict[int, Token]:
 def _are_other_people(x: Token, y: Token, *, is_lead: bool) -> bool:
     """Two given names, or where a name is expected, one and what can't be a slip for it."""
     given = [token.kind == "word" and is_given_name(token.text) for token in (x, y)]
-    are_names = all(t.kind == "letter" or (t.kind == "word" and _is_proper(t.text)) for t in (x, y))
+    are_names = all(t.kind == "letter" or (t.kind == "word" and is_proper(t.text)) for t in (x, y))
     return all(given) or (is_lead and any(given) and are_names and x.text[0] != y.text[0])
-
-
-def _ascending(places: Iterable[int]) -> bool:
-    return all(before <= after for before, after in pairwise(places))
 
 
 def _prior(text: str, kind: str) -> float:
@@ -397,7 +323,7 @@ def _prior(text: str, kind: str) -> float:
     return _PRIOR_FREQUENCY.get(kind, _ORDINARY_FREQUENCY if is_common else _OTHER_FREQUENCY)
 
 
-def _fields(tokens: Tokens) -> set[int]:
+def fields_of(tokens: Tokens) -> set[int]:
     return {token.field for token in tokens}
 
 

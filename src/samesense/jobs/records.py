@@ -12,6 +12,7 @@ import numpy as np
 from samesense import progress
 from samesense.compare.decide import RECORDS_RELATED, Records, accepts, decide
 from samesense.compare.policy import Policy
+from samesense.compare.record_merging import has_rivals, is_accounted_for
 from samesense.compare.records import Comparison, Features, RecordComparer
 from samesense.jobs.columns import Column
 from samesense.jobs.inputs import Decisions, Record
@@ -313,12 +314,12 @@ class RecordGrouper:
         features, comparison = self._linker.compare(*self._linker.with_cosine(a, b))
         chance = float(probability(log_odds(self._weights, np.array([features], float)))[0])
         chance = max(chance, _EQUAL * self._linker.are_equal(a, b))
-        is_accounted = chance >= RECORDS_RELATED and self._linker.comparer.is_accounted_for(
-            comparison
+        is_accounted = chance >= RECORDS_RELATED and is_accounted_for(
+            self._linker.comparer, comparison
         )
         subject = Records(chance, bool(comparison.conflicts), is_accounted)
         return _check(chance, self._linker.note(comparison), subject, self._policy)
 
     def _excludes(self, a: int, b: int) -> bool:
         _, comparison = self._linker.compare(a, b, 0)
-        return bool(comparison.conflicts) or self._linker.comparer.has_rivals(comparison)
+        return bool(comparison.conflicts) or has_rivals(comparison)
