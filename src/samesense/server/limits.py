@@ -4,7 +4,8 @@
 MAX_BODY_BYTES = 5_000_000
 #: Large bodies that may be held at once, by their total size.
 MAX_HELD_BYTES = 64_000_000
-BODY_SECONDS = 30
+#: For a request's headers to arrive, and then for its body.
+HEADER_SECONDS, BODY_SECONDS = 30, 30
 MAX_PAIRS = 1_000
 MAX_DIFF_SENTENCES = 5_000
 MAX_ALIASES, MAX_ALIAS_CHARACTERS = 1_000, 200
