@@ -16,6 +16,7 @@ from samesense.errors import (
     SamesenseError,
     SamesenseWarning,
 )
+from samesense.io.documents import Block, Document, read_document
 from samesense.jobs.dedupe import Membership, dedupe
 from samesense.jobs.diff import Diff, Segment, diff
 from samesense.jobs.index import Hit, Index
@@ -29,8 +30,10 @@ from samesense.version import __version__
 __all__ = [
     "Adaptation",
     "Aligner",
+    "Block",
     "Diff",
     "Difference",
+    "Document",
     "Embedder",
     "Entailer",
     "Explanation",
@@ -58,6 +61,7 @@ __all__ = [
     "explain",
     "load",
     "match",
+    "read_document",
     "same",
     "score",
     "testing",

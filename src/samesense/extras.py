@@ -10,6 +10,7 @@ from samesense.errors import MissingExtraError
 #: What each extra's features import. A test holds this to pyproject.toml.
 _MODULES = {
     "accurate": "huggingface_hub torch transformers",
+    "documents": "docx pypdfium2",
     "gpu": "onnx",
     "parquet": "pyarrow",
     "plot": "matplotlib",

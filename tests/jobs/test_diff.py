@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 import samesense
 from samesense.compare.policy import Policy
-from samesense.jobs.diff import MAX_DOCUMENT_CHARACTERS, MAX_LINES, MAX_SENTENCES, compare_documents
-from samesense.jobs.diff.layout import sentences_in, words_in
+from samesense.io.documents import MAX_LINES, Limits, plain_document
+from samesense.io.documents.outline import words_in
+from samesense.jobs.diff import MAX_SENTENCES, compare_documents
+from samesense.jobs.diff.sentences import sentences_of
 
 LEASE = [
     "The lease runs for twelve months.",
@@ -30,8 +32,9 @@ def changes(found):
     ]
 
 
-def sentences(text, other=""):
-    return [each.text for each in sentences_in(text, words_in(text) | words_in(other))]
+def sentences(text):
+    document = plain_document("text", text, Limits())
+    return [each.text for each in sentences_of(document, document.prose)]
 
 
 def test_one_changed_number_is_found_in_five_thousand_rewrapped_words():
@@ -150,7 +153,7 @@ def test_wrapping_never_makes_a_heading_or_a_list(width):
     [
         ("Fees\nThe fee is due today. Pay it.", ["Fees", "The fee is due today.", "Pay it."]),
         ("apples\npears\nplums", ["apples", "pears", "plums"]),
-        ("| Plan | Fee |\n|---|---|\n| Gold | $5 |", ["| Plan | Fee |", "| Gold | $5 |"]),
+        ("| Plan | Fee |\n|---|---|\n| Gold | $5 |", ["Plan", "Fee", "Gold", "$5"]),
         ("2.5 Litres of water\n2019. A good year", ["2.5 Litres of water", "2019.", "A good year"]),
         ("- Rent is due,\n  in cash.\n- No pets.", ["Rent is due, in cash.", "No pets."]),
     ],
@@ -228,7 +231,7 @@ def test_the_result_is_plain_repeatable_data():
     ("make", "message"),
     [
         (lambda: LEASE, "must be a str"),
-        (lambda: "x" * (MAX_DOCUMENT_CHARACTERS + 1), "characters"),
+        (lambda: "x" * (Limits().characters + 1), "characters"),
         (lambda: "x\n" * (MAX_LINES + 1), "lines"),
         (lambda: "Go on. " * (MAX_SENTENCES + 1), "sentences"),
     ],

@@ -1,10 +1,16 @@
 import json
+import base64
+import io
 import warnings
+import zipfile
+from pathlib import Path
 
 import pytest
 
 import samesense
 from samesense.server import limits
+
+DOCUMENTS = Path(__file__).parents[1] / "fixtures" / "documents"from samesense.server import limits
 
 A, B = "The PO for 5 laptops is due.", "The purchase order for 15 laptops is due."
 JSON = {"Content-Type": "application/json"}
@@ -38,6 +44,26 @@ def test_comparisons_are_the_librarys(client, route, options):
     assert client.post(route, {"a": A, "b": B, **options}).json() == expected
 
 
+def upload(name, data, **more):
+    return {"name": name, "data": base64.b64encode(data).decode(), **more}
+
+
+def test_files_are_compared_as_the_library_reads_them(client):
+    paths = [DOCUMENTS / f"agreement.{ending}" for ending in ("docx", "pdf")]
+    a, b = (upload(path.name, path.read_bytes()) for path in paths)
+    expected = samesense.diff(*map(samesense.read_document, paths)).to_dict()
+    assert client.post("diff", {"a": a, "b": b}).json() == expected
+    b = upload("b.md", "*Café* rules".encode("cp1252"), encoding="cp1252")
+    assert client.post("diff", {"a": "Café rules", "b": b}).json()["counts"]["same"] == 1
+
+
+def test_an_upload_is_limited_once_it_is_unpacked(client):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", b" " * (limits.MAX_UNPACKED_BYTES + 1))
+    response = client.post("diff", {"a": A, "b": upload("b.docx", packed.getvalue())})
+    assert response.status_code == 422 and "b.docx has too many bytes" in response.text
+
+
 def test_half_a_surrogate_pair_is_read_and_sent_back(client, models):
     cut = "The parcel came \ud83d today."
     with warnings.catch_warnings(action="ignore"):
@@ -68,6 +94,9 @@ def test_half_a_surrogate_pair_is_read_and_sent_back(client, models):
         ("explain", {"aliases": dict.fromkeys(range(1001))}, "may have 1,000 keys"),
         ("score", dict.fromkeys(range(1001)), "may have 1,000 keys"),
         ("diff", {"a": A, "b": "x" * 200_001}, "the limit is 200,000"),
+        ("diff", {"a": A, "b": {"name": "b.md"}}, "b: give a string, or a file"),
+        ("diff", {"a": A, "b": {"name": "b.md", "data": "é!"}}, "b.md isn't base64"),
+        ("diff", {"a": A, "b": upload("b.pdf", b"%PDF-1.7")}, "b.pdf isn't a PDF"),
         ("diff", {"a": A, "b": "It is so. " * 5001}, "5,000"),
     ],
 )

@@ -5,8 +5,8 @@ from html import escape
 from importlib.resources import files
 
 from samesense.cli.terminal import printable
-from samesense.jobs.diff.result import Diff, Segment, line_of, notes_on, percent
-from samesense.results import Span, pieces
+from samesense.jobs.diff.result import Diff, Segment, notes_on, percent
+from samesense.results import DETAIL, Span, pieces
 from samesense.version import __version__
 
 _STYLE_SHEETS = ("theme.css", "documents.css")
@@ -19,7 +19,7 @@ def side_by_side(diff: Diff, name_a: str, name_b: str) -> str:
     name_a, name_b = _text(name_a), _text(name_b)
     warnings = "".join(f'<p class="warning">{_text(str(each))}</p>' for each in diff.warnings)
     tally = "".join(_badge(status, f"{n:,} {status}") for status, n in diff.counts.items() if n)
-    rows = "\n".join(_row(diff, segment) for segment in diff.segments)
+    rows = "\n".join(_row(number, each) for number, each in enumerate(diff.segments, 1))
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -42,7 +42,7 @@ def side_by_side(diff: Diff, name_a: str, name_b: str) -> str:
 {_coverage(diff.b_covered, "B", "A")}
 </div>
 </div>
-{warnings}
+{_conflicts(diff)}{warnings}
 <p class="tally">{tally}<label><input type="checkbox"> Hide unchanged</label></p>
 <table class="segments">
 <thead><tr>
@@ -72,16 +72,35 @@ def _coverage(share: float, own: str, other: str) -> str:
     return f"<p><b>{percent(share)}</b> of {own} is found in {other}{meter}</p>"
 
 
-def _row(diff: Diff, segment: Segment) -> str:
+def _conflicts(diff: Diff) -> str:
+    items = [
+        f'<li><a href="#segment-{number}">{_text(segment.b_place or "")}</a> '
+        f'<span class="words">{_text("; ".join(_conflict_messages(segment)))}</span></li>\n'
+        for number, segment in enumerate(diff.segments, 1)
+        if segment.status == "conflict"
+    ]
+    title = f"{len(items):,} conflict{'s' * (len(items) > 1)}"
+    listing = "".join(items)
+    return listing and f'<nav class="conflicts"><h2>{title}</h2><ol>\n{listing}</ol></nav>\n'
+
+
+def _conflict_messages(segment: Segment) -> list[str]:
+    return [each.message for each in segment.differences if each.kind != DETAIL]
+
+
+def _row(number: int, segment: Segment) -> str:
     moved = ' class="moved"' if segment.moved else ""
     status = (
         f"{_badge(segment.status, segment.status)}<small>{', '.join(notes_on(segment))}</small>"
     )
-    cells = _cell(diff, segment, "a", segment.a) + _cell(diff, segment, "b", segment.b)
-    return f'<tr data-state="{segment.status}"{moved}><th scope="row">{status}</th>{cells}</tr>'
+    cells = _cell(segment, "a", segment.a) + _cell(segment, "b", segment.b)
+    return (
+        f'<tr id="segment-{number}" data-state="{segment.status}"{moved}>'
+        f'<th scope="row">{status}</th>{cells}</tr>'
+    )
 
 
-def _cell(diff: Diff, segment: Segment, side: str, span: Span | None) -> str:
+def _cell(segment: Segment, side: str, span: Span | None) -> str:
     if span is None:
         return "<td></td>"
     words = "".join(
@@ -91,6 +110,6 @@ def _cell(diff: Diff, segment: Segment, side: str, span: Span | None) -> str:
     items = "".join(f'<li class="words">{_text(each.message)}</li>' for each in segment.differences)
     messages = f'<ul class="differences">{items}</ul>' if items and side == "b" else ""
     return (
-        f'<td data-line="{line_of(diff, side, span)}">'
+        f'<td><small class="place">{_text(getattr(segment, f"{side}_place"))}</small>'
         f'<span class="words" dir="auto">{words}</span>{messages}</td>'
     )

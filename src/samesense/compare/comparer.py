@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samesense.compare.alignment import Finding
-from samesense.compare.decide import Parts, Ruling, Sentences, decide
+from samesense.compare.decide import Parts, Ruling, Sentences, changes_words, decide
 from samesense.compare.evidence import Evidence, VerdictModel, evidence_of, exchanged, judged
 from samesense.compare.forms import barring_in_texts, same_data
 from samesense.compare.policy import Aliases, Policy
@@ -23,6 +23,7 @@ from samesense.compare.scoring import (
     passes_of,
     score_texts,
 )
+from samesense.compare.wording import Change, change_between
 from samesense.lexicon.confidence import VERY_LIKELY
 from samesense.models.inputs import Pair, pair_warning
 from samesense.models.protocols import TOP_SCORE, Aligner, Entailer, Judge, Reading, Scorer
@@ -111,7 +112,10 @@ class Comparer:
     def outcome(self, a: str, b: str) -> Outcome:
         whole_a, whole_b = whole(a), whole(b)
         texts = whole_a.text, whole_b.text
-        if same_data(*texts):
+        every_word = self.policy.every_word
+        if same_data(*texts) or (
+            every_word and change_between(*texts, self.policy.aliases) == Change.FORM
+        ):
             return Outcome(
                 float(self.scores([(a, b)])[0]), decide(Parts(["same"]), self.policy).verdict
             )
@@ -124,7 +128,7 @@ class Comparer:
         if not fits_one_pass(*texts):
             return replace(self._by_sentences(a, b), score=score)
         counts = len(sentence_spans(a)), len(sentence_spans(b))
-        if counts == (1, 1) or texts[0] == texts[1]:
+        if counts == (1, 1) or every_word or texts[0] == texts[1]:
             return self._outcome(a, b, score, [self._part(whole_a, whole_b)])
 
         by_sentences = replace(self._by_sentences(a, b), score=score)
@@ -222,7 +226,9 @@ class Comparer:
             texts = normalise(a), normalise(b)
             barred = same_data(*texts) is False or (
                 (parts[0].a.text, parts[0].b.text) != texts
-                and bool(barring_in_texts(*texts, self.policy))
+                and bool(
+                    barring_in_texts(*texts, self.policy) or changes_words(*texts, self.policy)
+                )
             )
         subject = Parts(verdicts, bool(only_a), bool(only_b), ruled_out=barred, score=score)
         return Outcome(score, decide(subject, self.policy).verdict, parts, only_a, only_b)

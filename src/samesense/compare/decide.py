@@ -9,6 +9,7 @@ from samesense.compare.evidence import Evidence, VerdictModel, exchanged, is_pla
 from samesense.compare.forms import barring
 from samesense.compare.likeliest import likeliest_conflict
 from samesense.compare.policy import Policy
+from samesense.compare.wording import Change, change_between
 from samesense.lexicon.confidence import EVEN, NOTABLE
 from samesense.results import DETAIL, Verdict
 
@@ -96,6 +97,8 @@ def decide(subject: Sentences | Parts | Records, policy: Policy) -> Ruling:
 
     evidence, model = subject.harmonised or subject.evidence, subject.verdicts
     possible = not (barring(evidence.strays, policy) or rules_out_same(evidence.signals))
+    texts = evidence.alignment.a.text, evidence.alignment.b.text
+    possible = possible and not changes_words(*texts, policy)
     same = _chance_of_same(evidence, model) if possible else 0
     if same >= model.threshold:
         return Ruling("same", same=same)
@@ -104,7 +107,12 @@ def decide(subject: Sentences | Parts | Records, policy: Policy) -> Ruling:
         found = corrections(subject.evidence, subject.extra_side)
         found = [finding for finding in found if finding.kind not in policy.ignore]
         return Ruling("conflict" if found else "unrelated", found)
-    certain = _is_surely_in_conflict(evidence)
+    # A document's sentence has one counterpart, so a value that differs there has been changed.
+    certain = _is_surely_in_conflict(evidence) or bool(
+        policy.every_word
+        and evidence.signals["exact"]
+        and evidence.signals["score"] >= _RELATED_SCORE
+    )
     if not certain and model.chance("unrelated", evidence.signals) >= EVEN:
         return Ruling("unrelated", same=same)
     conflicts: Sequence[Finding] = _conflicts(evidence, model, certain)
@@ -113,6 +121,12 @@ def decide(subject: Sentences | Parts | Records, policy: Policy) -> Ruling:
     if possible and _only_says_more(subject, policy):
         return Ruling("same", same=1)
     return Ruling("related", same=same)
+
+
+def changes_words(a: str, b: str, policy: Policy) -> bool:
+    """Whether two normalised texts differ in more than the policy for documents allows."""
+    allowed = Change.EXTENT if DETAIL in policy.ignore else Change.WORDING
+    return policy.every_word and change_between(a, b, policy.aliases) > allowed
 
 
 def accepts(policy: Policy, verdict: Verdict, score: float, *, ruled_out: bool) -> bool:

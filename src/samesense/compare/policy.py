@@ -22,6 +22,8 @@ class Policy:
     vouched: frozenset[str] = frozenset()
     #: The score from which a job takes a pair that is neither the same nor in conflict.
     min_score: float | None = None
+    #: For documents: whether only wording may differ, so that every other changed word counts.
+    every_word: bool = False
 
 
 def checked_policy(ignore: Ignore, aliases: AliasTable, allow_extra: bool = False) -> Policy:

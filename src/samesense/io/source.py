@@ -101,7 +101,7 @@ def open_source(
     path: str | os.PathLike[str], encoding: str | None, streaming: bool = False
 ) -> Iterator[Source]:
     """Open a file, or stdin for "-". A pipe is copied to disk unless `streaming` is set."""
-    name, encoding = "stdin" if path == "-" else str(path), _known(encoding or "utf-8")
+    name, encoding = "stdin" if path == "-" else str(path), known_encoding(encoding or "utf-8")
     with ExitStack() as stack:
         if path == "-" and (sys.stdin is None or sys.stdin.isatty()):
             raise InputError("Name a file, or pipe one in.")
@@ -131,11 +131,11 @@ def open_text(path: str | os.PathLike[str], encoding: str | None = None) -> Iter
         yield source
 
 
-def _known(encoding: str) -> str:
+def known_encoding(encoding: str) -> str:
     try:
         # A few of Python's codecs, such as idna, aren't for files, and fail here.
         "a".encode(encoding).decode(encoding, "replace")
-    except (LookupError, UnicodeError):
+    except (LookupError, ValueError):
         raise InputError(
             f"{encoding!r} isn't a known encoding. Examples are utf-8, utf-16 and cp1252."
         ) from None

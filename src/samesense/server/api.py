@@ -1,8 +1,11 @@
 """The routes under /v1, and what each runs on a lane's thread."""
 
 import asyncio
+import base64
+import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -10,7 +13,9 @@ from prometheus_client import Histogram
 from starlette.requests import ClientDisconnect
 
 from samesense.compare.policy import Policy, checked_policy
-from samesense.errors import InputError
+from samesense.errors import InputError, MissingExtraError
+from samesense.io.documents import Document, Limits, document_of
+from samesense.io.source import Source, known_encoding
 from samesense.jobs.diff import compare_documents
 from samesense.model import Model
 from samesense.models.inputs import (
@@ -18,6 +23,7 @@ from samesense.models.inputs import (
     Pair,
     checked_pair,
     checked_pairs,
+    checked_text,
     pair_warning,
 )
 from samesense.server import limits, schemas
@@ -65,7 +71,7 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
     async def compared(kind: _Results, body: schemas.CompareRequest, request: Request) -> Response:
         pairs, aliases = [checked_pair(body.a, body.b)], _checked_aliases(body.aliases)
         comparison = _Work(kind, *chosen(body.model), tuple(body.ignore), aliases)
-        lane = lanes.fitting(pairs, sum(len(name) + sum(map(len, rest)) for name, rest in aliases))
+        lane = lanes.fitting(pairs, _size(aliases))
         (answer,) = await _while_connected(request, lane.submit(comparison, pairs))
         return json_response(answer)
 
@@ -91,9 +97,19 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
         return await compared(_explanations, body, request)
 
     @router.post("/diff", response_model=schemas.Diff, responses=refusals)
-    async def diff(body: schemas.CompareRequest, request: Request) -> Response:
-        """Two documents, compared sentence by sentence."""
-        return await compared(_diffs, body, request)
+    async def diff(body: schemas.DiffRequest, request: Request) -> Response:
+        """Two documents, as plain texts or as files, compared sentence by sentence."""
+        files = [None if isinstance(each, str) else each for each in (body.a, body.b)]
+        a, b = (
+            checked_text(each, label) if isinstance(each, str) else each.data
+            for each, label in ((body.a, "Text a"), (body.b, "Text b"))
+        )
+        aliases = _checked_aliases(body.aliases)
+        work = _Work(partial(_diffs, files), *chosen(body.model), tuple(body.ignore), aliases)
+        # A small file may unpack to a long document.
+        lane = lanes.fitting([(a, b)], _size(aliases) + limits.MAX_FILE_CHARACTERS * any(files))
+        (answer,) = await _while_connected(request, lane.submit(work, [(a, b)]))
+        return json_response(answer)
 
     @router.get("/models", response_model=schemas.Models)
     async def list_models() -> Response:
@@ -123,6 +139,10 @@ def _checked_aliases(given: Mapping[str, str | Sequence[str]]) -> _Aliases:
     return tuple(aliases.items())
 
 
+def _size(aliases: _Aliases) -> int:
+    return sum(len(name) + sum(map(len, rest)) for name, rest in aliases)
+
+
 async def _while_connected(request: Request, results: asyncio.Future[list[Any]]) -> list[Any]:
     """Under overload, work for clients that gave up would delay those that are still there."""
     # The body has been read, so the only message still to come is that the client has left.
@@ -148,7 +168,27 @@ def _explanations(model: Model, pairs: Sequence[Pair], policy: Policy) -> list[b
     return [encoded(each.to_dict()) for each in model.explain_batch(pairs, policy)]
 
 
-def _diffs(model: Model, pairs: Sequence[Pair], policy: Policy) -> list[bytes]:
-    most = limits.MAX_DIFF_SENTENCES
-    diffs = (compare_documents(model, a, b, policy, max_sentences=most) for a, b in pairs)
-    return [encoded(each.to_dict()) for each in diffs]
+def _diffs(
+    files: Sequence[schemas.File | None], model: Model, pairs: Sequence[Pair], policy: Policy
+) -> list[bytes]:
+    (pair,) = pairs
+    a, b = (_document(file) if file else text for file, text in zip(files, pair, strict=True))
+    found = compare_documents(model, a, b, policy, max_sentences=limits.MAX_DIFF_SENTENCES)
+    return [encoded(found.to_dict())]
+
+
+def _document(file: schemas.File) -> Document:
+    try:
+        data = base64.b64decode("".join(file.data.split()), validate=True)
+    except ValueError:
+        raise InputError(f"The data of {file.name} isn't base64.") from None
+    source = Source(file.name, io.BytesIO(data), None, known_encoding(file.encoding or "utf-8"))
+    try:
+        return document_of(
+            source, Limits(limits.MAX_FILE_CHARACTERS, limits.MAX_UNPACKED_BYTES, limits.MAX_PAGES)
+        )
+    except MissingExtraError:
+        # Its own message would tell a client where the service is installed.
+        raise InputError(
+            f"{file.name} needs the documents extra, which this service lacks."
+        ) from None

@@ -128,6 +128,8 @@ def _told(fault: Mapping[str, Any]) -> str:
         return f'pairs[{steps[1]}]: each pair is a list of two strings, as in [["a", "b"]].'
     if steps[:1] == ("aliases",) and len(steps) > 1:
         return f"aliases.{steps[1][:40]}: give a string, or a list of strings."
+    if steps[1:2] in (("str",), ("File",)):
+        return f'{steps[0]}: give a string, or a file as {{"name": "a.docx", "data": "<base64>"}}.'
     if fault["type"] == "too_long":
         return f"{place}: the limit is {fault['ctx']['max_length']:,} items. Send them in parts."
     return f"{place or 'The body'}: {fault['msg'].removeprefix('Value error, ')}."

@@ -8,6 +8,8 @@ MAX_HELD_BYTES = 64_000_000
 HEADER_SECONDS, BODY_SECONDS = 30, 30
 MAX_PAIRS = 1_000
 MAX_DIFF_SENTENCES = 5_000
+#: Of a file to diff: its text, its markup once unpacked, and its pages.
+MAX_FILE_CHARACTERS, MAX_UNPACKED_BYTES, MAX_PAGES = 1_000_000, 20_000_000, 500
 MAX_ALIASES, MAX_ALIAS_CHARACTERS = 1_000, 200
 #: Small requests that may be waiting or in work.
 DEFAULT_QUEUE = 128

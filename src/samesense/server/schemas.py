@@ -62,9 +62,7 @@ class ScoreRequest(_Request):
     )
 
 
-class CompareRequest(_Request):
-    a: _Text = Field(examples=["Refunds take 5 days."])
-    b: _Text = Field(examples=["Refunds take 15 days."])
+class _Comparison(_Request):
     ignore: list[_Kind] = Field(
         [], max_length=100, fail_fast=True, description="Kinds of difference to overlook."
     )
@@ -74,6 +72,24 @@ class CompareRequest(_Request):
         description="Your own equivalents.",
         examples=[{"PO": "purchase order"}],
     )
+
+
+class CompareRequest(_Comparison):
+    a: _Text = Field(examples=["Refunds take 5 days."])
+    b: _Text = Field(examples=["Refunds take 15 days."])
+
+
+class File(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = Field(max_length=255, description="Its ending gives the format.")
+    data: str = Field(description="Its bytes.", json_schema_extra={"contentEncoding": "base64"})
+    encoding: str | None = Field(None, max_length=40, description="For text that isn't UTF-8.")
+
+
+class DiffRequest(_Comparison):
+    a: _Text | File = Field(examples=["Refunds take 5 days."])
+    b: _Text | File = Field(examples=[{"name": "new.md", "data": "UmVmdW5kcyB0YWtlIDYgZGF5cy4="}])
 
 
 class Notice(BaseModel):
@@ -118,6 +134,8 @@ class Segment(BaseModel):
     score: _Score | None
     moved: bool
     differences: list[Difference]
+    a_place: str | None
+    b_place: str | None
 
 
 class Diff(_Compared):

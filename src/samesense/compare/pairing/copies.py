@@ -16,7 +16,8 @@ def link_sure_copies(links: Links) -> None:
     counts_a, counts_b = Counter(a), Counter(b)
     place_in_b = {text: index for index, text in enumerate(b)}
     for index, text in enumerate(a):
-        if counts_a[text] == counts_b[text] == 1 and not is_bare(text):
+        is_sole = counts_a[text] == counts_b[text] == 1 and not is_bare(text)
+        if is_sole and links.is_free(0, index) and links.is_free(1, place_in_b[text]):
             links.add(Runs.single(index, place_in_b[text]))
     link_copies_in_place(links)
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rapidfuzz.distance import LCSseq
+
 from samesense.text.passages import Passage, run_of
 
 
@@ -43,6 +45,12 @@ class Links:
 
     def free(self, side: int) -> list[int]:
         return [index for index in range(len(self.texts[side])) if index not in self.of[side]]
+
+    def in_order(self) -> list[Runs]:
+        """The most links that keep their order. The others have moved."""
+        by_b = [runs.a.start for runs in sorted(self, key=lambda runs: runs.b.start)]
+        blocks = LCSseq.editops(by_b, sorted(by_b)).as_matching_blocks()
+        return [self.of[0][i] for block in blocks for i in by_b[block.a : block.a + block.size]]
 
     def passages(self, runs: Runs) -> tuple[Passage, Passage]:
         return run_of(self.sentences[0], runs.a), run_of(self.sentences[1], runs.b)

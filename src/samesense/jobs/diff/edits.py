@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from samesense import progress
 from samesense.compare.pairing import SentencePairer
 from samesense.compare.pairing.candidates import MOST_MERGED
+from samesense.compare.pairing.copies import link_sure_copies
 from samesense.compare.pairing.links import Runs
+from samesense.compare.pairing.words import link_by_words
 from samesense.compare.policy import Policy
 from samesense.compare.scoring import fits_one_pass
+from samesense.jobs.diff.structure import Outlines, link_cells
 from samesense.model import Model
 from samesense.models.inputs import Pair
 from samesense.results import Explanation
-from samesense.text.passages import Passage
 
 # A neighbour belongs to a link if it raises the share of common words by this much.
 _WIDENING_GAIN = 0.04
@@ -19,14 +21,18 @@ _BATCH_PAIRS = 128
 
 
 class Edits:
-    def __init__(
-        self, a: Sequence[Passage], b: Sequence[Passage], model: Model, policy: Policy
-    ) -> None:
-        self._model, self._policy = model, policy
+    def __init__(self, outlines: Outlines, model: Model, policy: Policy) -> None:
+        self._model, self._policy, self.outlines = model, policy, outlines
+        self.documents = [outline.document for outline in outlines]
+        a, b = (outline.sentences for outline in outlines)
         self._pairer = SentencePairer(a, b, self._scores, embed=model.retriever.embed)
-        self.links = self._pairer.links
+        self.links = links = self._pairer.links
+        sure = link_cells(links, outlines)
+        link_sure_copies(links)
+        sure += link_by_words(links)
+        edited = [runs for runs in sure if len({*links.joined(runs)}) > 1]
         #: An exact copy has none.
-        self.explanations: dict[Runs, Explanation] = {}
+        self.explanations = dict(zip(edited, self._explained(edited), strict=True))
         self._pairer.link(self._confirmed)
         self._widen()
 
@@ -89,6 +95,9 @@ class Edits:
             (a.source[a.start : a.end], b.source[b.start : b.end])
             for a, b in map(self.links.passages, chosen)
         ]
+        return self.explained(pairs)
+
+    def explained(self, pairs: Sequence[Pair]) -> list[Explanation]:
         return [
             explanation
             for batch in progress.in_batches("Judging sentences", pairs, _BATCH_PAIRS, "pairs")

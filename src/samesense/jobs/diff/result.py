@@ -1,11 +1,8 @@
 """What `diff` returns."""
 
 import math
-import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any, Literal, NoReturn, get_args
 
 from samesense.control_characters import printable
@@ -26,8 +23,12 @@ class Segment:
     score: float | None
     #: Whether it stands out of order with the other linked segments.
     moved: bool
-    #: Their offsets count from the start of each document.
+    #: Conflicts first. With the details, they mark every changed word. Their offsets count from
+    #: the start of each document.
     differences: tuple[Difference, ...]
+    #: Where a reader would look for each span, such as "line 12" or "page 3, clause 4.2".
+    a_place: str | None = None
+    b_place: str | None = None
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -64,13 +65,6 @@ class Diff:
             "fingerprint": self.fingerprint,
         }
 
-    @cached_property
-    def _line_starts(self) -> dict[str, list[int]]:
-        return {
-            side: [0, *(each.end() for each in re.finditer(r"\r\r?\n|[\r\n]", text))]
-            for side, text in (("a", self.a), ("b", self.b))
-        }
-
     def __bool__(self) -> NoReturn:
         raise InputTypeError('A Diff is neither true nor false. Test `.verdict == "same"`.')
 
@@ -93,10 +87,6 @@ def _listed(data: Any) -> Any:
     if isinstance(data, dict):
         return {name: _listed(value) for name, value in data.items()}
     return [*map(_listed, data)] if isinstance(data, tuple) else data
-
-
-def line_of(diff: Diff, side: str, span: Span) -> int:
-    return bisect_right(diff._line_starts[side], span.start)
 
 
 def notes_on(segment: Segment) -> list[str]:
@@ -126,8 +116,8 @@ def diff_lines(
         if segment.status == "same" and not (unchanged or segment.moved):
             continue
         spans = {side: span for side, span in (("a", segment.a), ("b", segment.b)) if span}
-        lines = [f"{side.upper()} line {line_of(diff, side, span)}" for side, span in spans.items()]
-        yield f"{segment.status} ({', '.join(lines + notes_on(segment))})"
+        lines = [f"{side.upper()} {getattr(segment, f'{side}_place')}" for side in spans]
+        yield f"{segment.status} ({shown(', '.join(lines + notes_on(segment)))})"
         for side, span in spans.items():
             yield marked_line(span, segment.differences, side, shown, marks)
         yield from (f"  {shown(each.message)}" for each in segment.differences)

@@ -1,0 +1,101 @@
+"""The words and the link targets that differ between two counterparts, whatever they mean."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from urllib.parse import unquote
+
+from rapidfuzz.distance import LCSseq
+
+from samesense.io.documents import Document
+from samesense.io.documents.document import Hyperlink
+from samesense.results import DETAIL, Difference, Span, difference
+from samesense.text.normalise import normalise
+from samesense.text.passages import Passage
+
+Stretch = tuple[int, int]
+
+# A word is marked whole, with its accents and any line break that was mended inside it.
+_LETTERS = r"[\w\u0300-\u036f\xad\u200b]+"
+_TOKEN = re.compile(rf"[$€£¥]?{_LETTERS}(?:(?:['’]|(?<=\d)[.,](?=\d)){_LETTERS})*|\S")
+# More changes than this are listed as one, since the sentence has been rewritten.
+_MOST_LISTED = 4
+
+
+def compared_words(a: Passage, b: Passage) -> Iterator[tuple[bool, list[Stretch], list[Stretch]]]:
+    """Alternate runs of tokens: whether they are equal, and where they stand on each side."""
+    tokens = [
+        [m for m in _TOKEN.finditer(each.source, each.start, each.end) if normalise(m.group())]
+        for each in (a, b)
+    ]
+    steps = LCSseq.opcodes(*([normalise(m.group()) for m in side] for side in tokens))
+    for is_equal, group in groupby(steps, lambda step: step.tag == "equal"):
+        run = list(group)
+        old = tokens[0][run[0].src_start : run[-1].src_end]
+        new = tokens[1][run[0].dest_start : run[-1].dest_end]
+        yield is_equal, [m.span() for m in old], [m.span() for m in new]
+
+
+def changed_words(
+    passages: Sequence[Passage], documents: Sequence[Document], named: Sequence[Difference]
+) -> list[Difference]:
+    """A detail for each change that isn't in one of the `named` differences already."""
+    marked = [s for each in named for s in each.a], [s for each in named for s in each.b]
+    changes = [
+        [_spans(documents[side].text, tokens[side], marked[side]) for side in (0, 1)]
+        for is_equal, *tokens in compared_words(*passages)
+        if not is_equal
+    ]
+    changes = [change for change in changes if any(change)]
+    if len(changes) > _MOST_LISTED:
+        changes = [[[span for change in changes for span in change[side]] for side in (0, 1)]]
+    return [difference(DETAIL, *change) for change in changes]
+
+
+def _spans(text: str, tokens: Sequence[Stretch], marked: Sequence[Span]) -> list[Span]:
+    def is_marked(token: Stretch) -> bool:
+        return any(span.start <= token[0] and token[1] <= span.end for span in marked)
+
+    runs = (list(run) for taken, run in groupby(tokens, is_marked) if not taken)
+    return [span_of(text, run[0][0], run[-1][1]) for run in runs]
+
+
+def span_of(text: str, start: int, end: int) -> Span:
+    return Span(start, end, text[start:end])
+
+
+def changed_links(passages: Sequence[Passage], documents: Sequence[Document]) -> list[Difference]:
+    """Between formats, only where both link to the web: each has its own way to other places."""
+    is_one_format = documents[0].format == documents[1].format
+    sides = [
+        [
+            link
+            for link in _links_in(document, passage)
+            if is_one_format or link.target.startswith(("http:", "https:"))
+        ]
+        for document, passage in zip(documents, passages, strict=True)
+    ]
+    # A PDF has a link once for each line that it is on.
+    targets = [[key for key, _ in groupby(side, _address)] for side in sides]
+    if targets[0] == targets[1] or not (is_one_format or all(sides)):
+        return []
+    kept = set(targets[0]) & set(targets[1]) if set(targets[0]) != set(targets[1]) else set()
+    changed = [[link for link in side if _address(link) not in kept] for side in sides]
+    old, new = (", ".join(link.target for link in side) or "none" for side in changed)
+    a, b = (
+        tuple(span_of(d.text, max(k.start, p.start), min(k.end, p.end)) for k in side)
+        for d, p, side in zip(documents, passages, changed, strict=True)
+    )
+    return [Difference(DETAIL, a, b, f"link: {old} vs {new}")]
+
+
+def _links_in(document: Document, passage: Passage) -> Sequence[Hyperlink]:
+    first = bisect_left(document.links, passage.start + 1, key=lambda link: link.end)
+    last = bisect_left(document.links, passage.end, key=lambda link: link.start)
+    return document.links[first:last]
+
+
+def _address(link: Hyperlink) -> str:
+    """Without what programs change when they save one."""
+    return unquote(link.target).rstrip("/")
