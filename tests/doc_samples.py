@@ -26,6 +26,7 @@ TEXTS = {
 
 def write_samples(folder):
     shutil.copytree(ROOT / "docs" / "recipes", folder, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests" / "fixtures" / "documents", folder, dirs_exist_ok=True)
     for name, text in TEXTS.items():
         (folder / name).write_text(text, "utf-8")
     pairs = [("text_a", "text_b"), *PAIRS]

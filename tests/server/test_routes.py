@@ -1,6 +1,6 @@
-import json
 import base64
 import io
+import json
 import warnings
 import zipfile
 from pathlib import Path
@@ -10,7 +10,7 @@ import pytest
 import samesense
 from samesense.server import limits
 
-DOCUMENTS = Path(__file__).parents[1] / "fixtures" / "documents"from samesense.server import limits
+DOCUMENTS = Path(__file__).parents[1] / "fixtures" / "documents"
 
 A, B = "The PO for 5 laptops is due.", "The purchase order for 15 laptops is due."
 JSON = {"Content-Type": "application/json"}
