@@ -36,6 +36,7 @@ WORDING = [
     ),
 ]
 EXTENT = [
+    ("The file is deleted.", "The file is being deleted."),
     ("It is liable for its negligence.", "It is liable for its gross negligence."),
     ("It weighs 5 kg.", "It weighs approximately 5 kg."),
     ("Members may vote.", "Only members may vote."),
@@ -62,6 +63,9 @@ CONTENT = [
     ("Stop and wait.", "Wait and stop."),
     ("Give notice, e.g. by post.", "Give notice, i.e. by post."),
     ("Pay in thirty (30) days.", "Pay in thirty (60) days."),
+    ("The agent insures himself.", "The agent insures him."),
+    ("Who opened it?", "What opened it?"),
+    ("No refunds are given.", "No, the refunds are given."),
     ("Use plan A.", "Use plan B."),
     ("Set x > 5.", "Set x < 5."),
     ("Pay $5 now and $10 later.", "Pay $10 now and $5 later."),

@@ -44,7 +44,7 @@ _RELATIVE = frozenset(["that", "what", "who"])
 # Our lists make one of these and their neighbours, but "no later than Monday" includes Monday.
 _EXACTING = frozenset(
     """no later than, or later, or earlier, throughout, several, a few, into, onto, toward,
-    towards, in case, could, had to, these, those""".replace("\n    ", " ").split(", ")
+    towards, in case, could, had to, these, those, being""".replace("\n    ", " ").split(", ")
 )
 _OPENS_ADVERBIAL = ("preposition", "relation", "connective")
 
@@ -69,7 +69,11 @@ def change_between(text_a: str, text_b: str, aliases: Aliases = ()) -> Change:
         [each for each in _tokens(own, reworded) if not _is_slight(own, each.term)]
         for own in (a, b)
     )
-    if len(a.terms) > 1 and len(b.terms) > 1 and _stops(a) != _stops(b):
+    if [each.key for each in in_a] == [each.key for each in in_b]:
+        kept = dict.fromkeys(reworded, "") | {each.term: each.key for each in in_a + in_b}
+        if _changes_pauses(a, b, kept):
+            return Change.CONTENT
+    elif _stops(a) != _stops(b):
         # Two sentences may be joined into one.
         joined = in_a if _stops(a) < _stops(b) else in_b
         _drop_joints(joined, in_b if joined is in_a else in_a)
@@ -156,13 +160,17 @@ def _written(sentence: Sentence, keys: dict[Term, str]) -> list[str]:
 
 def _keys_by_wording(a: Sentence, b: Sentence, by_form: dict[Term, str]) -> dict[Term, str]:
     keys = {
-        term: key if term.is_content or not key or term.word in _EXACTING else term.key
+        term: key if term.is_content or not key or _is_exacting(term) else term.key
         for term, key in by_form.items()
     }
     for x, y in _lone_pairs(a, b, keys):
         if _is_one_verb(a, x, b, y) or _are_twins(a, x, b, y):
             keys[y] = keys[x]
     return keys
+
+
+def _is_exacting(term: Term) -> bool:
+    return term.word in _EXACTING or term.word.endswith(("self", "selves"))
 
 
 def _is_one_verb(a: Sentence, x: Term, b: Sentence, y: Term) -> bool:
@@ -197,6 +205,8 @@ def _ending(term: Term) -> str:
 def _is_slight(sentence: Sentence, term: Term) -> bool:
     if term.is_content or is_letter(sentence, term) or term.key not in _SLIGHT:
         return False
+    if _is_exacting(term) or (term.kind == "question" and (sentence.is_question or not term.index)):
+        return False
     after = sentence.at(term.index + 1)
     # As a sentence's own verb, "have" means to own.
     return term.key != "have" or (
@@ -213,7 +223,7 @@ def _drop_joints(joined: list[_Token], apart: Sequence[_Token]) -> None:
     """Drop each "and" that stands where the other text starts a new sentence."""
     steps = LCSseq.editops([each.key for each in joined], [each.key for each in apart])
     for step in reversed(steps.as_list()):
-        tag, here, there = step
+        tag, here, there = step[:3]
         is_and = tag == "delete" and joined[here].key == "and" and 0 < there < len(apart)
         if is_and and apart[there].term.index > apart[there - 1].term.index + 1:
             del joined[here]
