@@ -1,9 +1,19 @@
 import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
+import docx
 import pytest
+from docx.oxml.ns import qn
 
 import samesense
 
+DOCUMENTS = Path(__file__).parents[1] / "fixtures" / "documents"
 OLD = "Café terms\n\nThe rent is $1,450 a month.\nThe boiler is serviced every autumn.\n"
 NEW = OLD.replace("1,450", "1,540")
 
@@ -66,8 +76,98 @@ def test_the_page_never_replaces_a_document(run, files):
 
 
 @pytest.mark.parametrize("start", [b"PK\x03\x04", b"%PDF-1.7\n", b"{\\rtf1 ", b"\xd0\xcf\x11\xe0"])
-def test_a_word_processor_file_is_refused_and_leaves_no_page(run, files, tmp_path, start):
+def test_a_file_that_cannot_be_read_is_refused_and_leaves_no_page(run, files, tmp_path, start):
     files[1].write_bytes(start + b"The rent is due.")
     outcome = run("diff", *files, "--html", tmp_path / "page.html")
     assert outcome.status == 2 and "new.txt" in outcome.err and "plain text" in outcome.err
     assert sorted(tmp_path.iterdir()) == sorted(files)
+
+
+def test_the_report_starts_with_links_to_its_conflicts(run, files, tmp_path):
+    run("diff", *files, "--html", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    (link,) = re.finditer(r'<a href="#([\w-]+)">line 3</a>', page)
+    assert link.start() < page.index("<table")
+    assert f'<tr id="{link[1]}" data-state="conflict">' in page
+
+
+def test_a_text_file_may_be_read_in_another_format(run, files):
+    files[1].write_text(OLD.replace("rent", "[rent](rent.html)"), "utf-8")
+    assert "link: none vs rent.html" in run("diff", *files, "--format", "markdown").out
+
+
+EDITS = {
+    "its negligence": "its gross \x1b negligence",
+    "| Canoe | $20 | | Stored indoors |\n": "",
+    "| Motor boat | $160": "| Punt | $30 | $5 | Ask |\n| Motor boat | $170",
+    "- Washing with fresh water\n": "",
+    "- Sleeping": "- Washing with fresh water\n- Sleeping",
+    "5.3 Nothing": "5.3 No berth may be sublet.\n\n5.4 Nothing",
+    " This does not apply to disputed sums.": "",
+    "(b) the boat becomes a danger to people or to other boats; or\n\n(c)": "(b)",
+}
+
+
+@pytest.fixture
+def redline(run, tmp_path):
+    text = (DOCUMENTS / "agreement.md").read_text("utf-8")
+    for old, new in EDITS.items():
+        text = text.replace(old, new)
+    (tmp_path / "new.md").write_text(text, "utf-8")
+    path = tmp_path / "redline.docx"
+    assert (
+        run("diff", DOCUMENTS / "agreement.docx", tmp_path / "new.md", "--redline", path).status
+        == 0
+    )
+    return path
+
+
+def words(path):
+    return samesense.read_document(path).text.replace("\x1b", "").split()
+
+
+def test_the_redline_is_b_once_accepted_and_a_once_rejected(redline, tmp_path):
+    assert words(redline) == words(tmp_path / "new.md")
+    document = docx.Document(redline)
+    opposite = {qn("w:ins"): qn("w:del"), qn("w:del"): qn("w:ins"), qn("w:delText"): qn("w:t")}
+    for element in list(document.element.iter(*opposite)):
+        element.tag = opposite[element.tag]
+    document.save(tmp_path / "rejected.docx")
+    assert words(tmp_path / "rejected.docx") == words(DOCUMENTS / "agreement.docx")
+
+
+def test_the_redline_gives_each_reason_as_a_comment(redline):
+    comments = [each.text for each in docx.Document(redline).comments]
+    assert "Conflict\nquantity: $160 vs $170" in comments
+    assert any('under "Allowed:" in A, "Forbidden:" in B' in each for each in comments)
+
+
+def test_two_outputs_may_not_be_one_file(run, files, tmp_path):
+    outcome = run("diff", *files, "--html", tmp_path / "out", "--redline", tmp_path / "out")
+    assert outcome.status == 2 and not (tmp_path / "out").exists()
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_git_runs_it_as_an_external_diff(files, tmp_path):
+    command = f"{shlex.quote(sys.executable)} -m samesense diff --model fast --"
+    printed = subprocess.run(
+        ["git", "diff", "--no-index", "--ext-diff", *files],
+        env=os.environ | {"GIT_EXTERNAL_DIFF": command},
+        capture_output=True,
+        text=True,
+    )
+    assert "quantity: $1,450 vs $1,540" in printed.stdout and not printed.stderr
+
+
+def test_git_is_not_stopped_by_a_new_file_or_one_that_cannot_be_read(run, files):
+    def for_git(old, new):
+        return run("diff", "--", "terms.txt", old, ".", ".", new, "0" * 40, "100644")
+
+    added = for_git("/dev/null", files[1])
+    assert added.status == 0 and added.out.startswith(
+        "samesense diff a/terms.txt b/terms.txt\nadded"
+    )
+    files[1].write_bytes(b"\x89PNG\r\n\x1a\n")
+    picture = for_git(*files)
+    assert picture.status == 0 and "Not compared" in picture.out
+    assert run("diff", *files, files[0]).status == 2

@@ -10,9 +10,11 @@ from typing import IO, Any, NamedTuple
 import docx
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.shared import Pt
 
 from samesense.cli.terminal import printable
 from samesense.io.documents import Block, Document
+from samesense.io.documents.document import Cell
 from samesense.jobs.diff.marks import Stretch, compared_words
 from samesense.jobs.diff.result import Diff, Segment
 from samesense.results import Span
@@ -21,7 +23,9 @@ from samesense.text.passages import Passage
 _AUTHOR = "samesense"
 _KEPT, _DELETED, _INSERTED = "", "w:del", "w:ins"
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
-_WIDEST_TABLE = 63
+# Word's own limits, on columns and on a list's levels.
+_WIDEST_TABLE, _DEEPEST = 63, 9
+_INDENT_POINTS = 18
 
 #: A document, 0 or 1, and the index of one of its blocks.
 _Home = tuple[int, int]
@@ -67,7 +71,7 @@ class _Layout:
     """B's blocks in order, with A's words where they were deleted."""
 
     def __init__(self, diff: Diff, documents: Sequence[Document]) -> None:
-        self._documents, self._shown = documents, [_shown(each) for each in documents]
+        self.documents, self._shown = documents, [_shown(each) for each in documents]
         self.paragraphs: dict[_Home, _Paragraph] = {}
         kept = [(s.a, s.b) for s in diff.segments if s.a and s.b and not s.moved]
         #: Where each of A's blocks that keeps a sentence has gone.
@@ -86,7 +90,7 @@ class _Layout:
                 self._add_deleted(number, a, last if last == following else None, (last, following))
 
     def _home(self, side: int, offset: int) -> _Home:
-        return side, self._documents[side].index_at(offset)
+        return side, self.documents[side].index_at(offset)
 
     def _passage(self, side: int, span: Span | None) -> Passage:
         return Passage(self._shown[side], *((span.start, span.end) if span else (0, 0)))
@@ -113,7 +117,7 @@ class _Layout:
         """A token of A, of B or of both, after the space that it has in each."""
         side, index = home
         paragraph = self.paragraphs.setdefault(
-            home, _Paragraph(side, self._documents[side].blocks[index])
+            home, _Paragraph(side, self.documents[side].blocks[index])
         )
         spaced = [
             token is not None
@@ -151,7 +155,7 @@ def _in_reading_order(
 
 class _Writer:
     def __init__(self, diff: Diff, layout: _Layout) -> None:
-        self.document = docx.Document()
+        self.document, self._layout = docx.Document(), layout
         self.document.core_properties.author = _AUTHOR
         self.document.core_properties.comments = ""
         self._ids, self._now = count(1_000_000), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -184,8 +188,13 @@ class _Writer:
         if block.kind == "heading":
             written.style = self._styles[f"Heading {block.level}"]
         elif block.kind == "item":
-            is_bullet = block.label and not block.is_numbered
-            written.style = self._styles["List Bullet" if is_bullet else "List"]
+            is_bullet = bool(block.label) and not block.is_numbered
+            written.style = self._styles["List Bullet" if is_bullet else "Normal"]
+            depth, outer = int(is_bullet), block
+            while outer.parent is not None:
+                outer = self._layout.documents[paragraph.side].blocks[outer.parent]
+                depth += outer.kind == "item"
+            written.paragraph_format.left_indent = Pt(_INDENT_POINTS * min(depth, _DEEPEST))
         elif block.kind != "paragraph":
             written.style = self._styles["Quote" if block.kind == "note" else "No Spacing"]
         element = self._fill(written, paragraph)
@@ -198,7 +207,7 @@ class _Writer:
         last: dict[int, int] = {}
         reached = 0
         for paragraph in self._table:
-            _, row, column, *_ = paragraph.block.cell or ()
+            row, column = (paragraph.block.cell or Cell(0, 0, 0))[1:3]
             # A's cells join the row that is being filled, unless their whole row is gone.
             is_new = last.get(paragraph.side, row) != row or column < reached
             if is_new or not rows:

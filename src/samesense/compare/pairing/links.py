@@ -1,12 +1,14 @@
 """Which sentences of two texts have been linked so far."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
 from samesense.text.passages import Passage, run_of
+
+_FIRMNESS = 2
 
 
 class Runs(NamedTuple):
@@ -46,11 +48,16 @@ class Links:
     def free(self, side: int) -> list[int]:
         return [index for index in range(len(self.texts[side])) if index not in self.of[side]]
 
-    def in_order(self) -> list[Runs]:
-        """The most links that keep their order. The others have moved."""
-        by_b = [runs.a.start for runs in sorted(self, key=lambda runs: runs.b.start)]
+    def in_order(self, firm: Container[int] = ()) -> list[Runs]:
+        """The most links that keep their order. The others have moved.
+
+        Those that start at one of a's `firm` sentences count for several.
+        """
+        starts = (runs.a.start for runs in sorted(self, key=lambda runs: runs.b.start))
+        by_b = [start for start in starts for _ in range(_FIRMNESS if start in firm else 1)]
         blocks = LCSseq.editops(by_b, sorted(by_b)).as_matching_blocks()
-        return [self.of[0][i] for block in blocks for i in by_b[block.a : block.a + block.size]]
+        kept = (start for block in blocks for start in by_b[block.a : block.a + block.size])
+        return [self.of[0][start] for start in dict.fromkeys(kept)]
 
     def passages(self, runs: Runs) -> tuple[Passage, Passage]:
         return run_of(self.sentences[0], runs.a), run_of(self.sentences[1], runs.b)

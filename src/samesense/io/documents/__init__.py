@@ -106,8 +106,6 @@ def _format_of(source: Source, asked: Format | None) -> Format:
     if source.start.startswith((ZIP, b"%PDF-")):
         return "docx" if source.start.startswith(ZIP) else "pdf"
     ending = PurePath(source.name).suffix.lower()
-    if not source.size:
-        return "text"
     return asked or _BY_ENDING.get(ending) or ("html" if _is_page(source, ending) else "text")
 
 

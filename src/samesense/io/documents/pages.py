@@ -172,8 +172,8 @@ def _outermost(page: Sequence[Line]) -> Iterator[Line]:
     for step in (1, -1):
         inwards = sorted(page, key=lambda line: step * line.baseline)
         depth = 1
-        for count, (line, inner) in enumerate(zip(inwards, [*inwards[1:], None], strict=True), 1):
-            if line.words[0].edge > _MARGIN or depth > _MOST_HEAD_LINES:
+        for count, (line, inner) in enumerate(pairwise([*inwards, None]), 1):
+            if not line or line.words[0].edge > _MARGIN or depth > _MOST_HEAD_LINES:
                 break
             gap = abs(inner.baseline - line.baseline) / line.size if inner else _WIDEST_LEADING
             depth += gap > _SAME_LINE

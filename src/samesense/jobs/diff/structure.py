@@ -117,7 +117,10 @@ class Structure:
     def __init__(self, links: Links, outlines: Outlines) -> None:
         self._links, self._outlines = links, outlines
         self._ordered = sorted(links, key=lambda runs: runs.a.start)
-        self.moved = set(self._ordered).difference(links.in_order())
+        # Readers say that an item has moved past a heading, not the heading past the item.
+        parents = {block.parent for block in outlines[0].document.blocks}
+        firm = {outlines[0].within(index).start for index in parents if index is not None}
+        self.moved = set(self._ordered).difference(links.in_order(firm))
         self._is_one_format = outlines[0].document.format == outlines[1].document.format
         # Links that follow each other in both documents are in one stretch.
         self._stretch: dict[Runs, int] = {}
