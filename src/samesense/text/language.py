@@ -1,4 +1,4 @@
-"""Noticing text that isn't English, on which the models' scores mean little."""
+"""Noticing text that isn't English, and telling which languages it may be in."""
 
 import re
 import unicodedata
@@ -34,6 +34,8 @@ _LANGUAGES = "de fr es it pt nl sv da no fi pl cs sk hr hu ro tr id tl sw vi".sp
 _LEAST_ODDS = 4
 # And how likely, in a text that is all in one case.
 _LEAST_PROBABILITY = 0.6
+# A language stays in the running while it is this likely, as a share of the likeliest.
+_RIVAL_SHARE = 0.25
 _LONGEST_ACRONYM = 4
 _SAMPLED_WORDS = 400
 _CACHED_WORDS = 1 << 16
@@ -62,6 +64,27 @@ def looks_english(text: str) -> bool:
         return False  # It unpacks into a temporary file. Where none can be made, the doubt stands.
     likeliest = max(likelihoods[language] for language in _LANGUAGES)
     return likeliest < max(_LEAST_ODDS * likelihoods["en"], _LEAST_PROBABILITY * caseless)
+
+
+def language_of(text: str) -> str:
+    """English, unless there is good evidence for another."""
+    try:
+        return "en" if looks_english(text) else str(_identifier().classify(text)[0])
+    except OSError:
+        return "en"
+
+
+def likely_languages(text: str, among: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of some codes, such as "de" and "es-MX", that a text may be in, the likeliest first.
+
+    A short text leaves many, and what they write differently then stays ambiguous.
+    """
+    if len(among) == 1:
+        return among
+    found = dict(_identifier().rank(" ".join(re.sub(r"[\d.,]+", " ", text).split())))
+    chances = {code: found.get(code.partition("-")[0], 0.0) for code in among}
+    least = _RIVAL_SHARE * max(chances.values())
+    return tuple(sorted((c for c in among if chances[c] >= least), key=lambda c: -chances[c]))
 
 
 @lru_cache(_CACHED_WORDS)

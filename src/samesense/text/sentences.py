@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import sentencex
 
+from samesense.text.language import language_of
 from samesense.text.normalise import is_blank
 
 MAX_SENTENCE_CHARACTERS = 500
@@ -12,7 +13,7 @@ MAX_SENTENCE_CHARACTERS = 500
 # The library sees this much at once, since its time grows with the square of the unclosed quotes.
 _WINDOW_CHARACTERS = 10 * MAX_SENTENCE_CHARACTERS
 # Strongest first. A stop is among them since the library leaves a quotation whole, however long.
-_PAUSES = (". ", "? ", "! ", "\n", "; ", ": ", ", ", " ")
+_PAUSES = (". ", "。", "? ", "! ", "\n", "; ", "；", ": ", ", ", "，", "、", "، ", " ")
 # The library would cut "ASP.NET" and "readme.TXT" in two.
 _INSIDE_WORD = re.compile(r"(?<=\w\.)\w")
 # Half of a surrogate pair has no UTF-8, which the library needs.
@@ -35,6 +36,9 @@ def _sentence_ends(text: str) -> Iterator[int]:
     while start < len(text):
         window = text[start : start + _WINDOW_CHARACTERS].translate(_SURROGATES)
         found = sentencex.get_sentence_boundaries("en", window)[:-1]
+        # Each language has its own abbreviations, and German puts a stop in "3. März".
+        if found and (language := language_of(window[:MAX_SENTENCE_CHARACTERS])) != "en":
+            found = sentencex.get_sentence_boundaries(language, window)[:-1]
         ends = [start + each["end_index"] for each in found]
         yield from (end for end in ends if not _INSIDE_WORD.match(text, end))
         if start + len(window) == len(text):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samesense.compare.pairing.links import Runs
+from samesense.text.scripts import UNSPACED
 
 Embed = Callable[[Iterable[str]], NDArray[np.float32]]
 
@@ -66,7 +67,9 @@ def _nearest(queries: NDArray[np.float32], targets: NDArray[np.float32]) -> Iter
 
 
 def stems_of(sentence: str) -> frozenset[str]:
-    words = re.findall(r"\w+", sentence.lower())
+    # In a script without spaces, each character stands for a word.
+    spaced = sentence if sentence.isascii() else UNSPACED.sub(r" \g<0> ", sentence)
+    words = re.findall(r"\w+", spaced.lower())
     return frozenset(word[:_STEM_LETTERS] if word.isalpha() else word for word in words)
 
 
