@@ -27,6 +27,7 @@ _SCALE = (
     "nearly all is shared",
     "all or almost all is shared",
 )
+_GUESSED = " (the kind is a guess)"
 MARKS = {"conflict": ("[[", "]]"), DETAIL: ("{", "}")}
 _STYLES = {
     "conflict": "background:#fbd5d0;color:#000;font-weight:bold;border-bottom:2px solid #b3261e",
@@ -188,15 +189,22 @@ def pieces(whole: Span, differences: Sequence[Difference], side: str) -> Iterato
     yield whole.text[position:], ""
 
 
-def difference(kind: str, a: Sequence[Span], b: Sequence[Span]) -> Difference:
-    """A difference with its one-line message."""
+def difference(
+    kind: str, a: Sequence[Span], b: Sequence[Span], *, guessed: bool = False
+) -> Difference:
+    """A difference with its one-line message, which says if its kind is only `guessed`."""
     joint = " … " if kind != DETAIL else ", "
     left, right = (joint.join(" ".join(span.text.split()) for span in side) for side in (a, b))
     if left and right:
         message = f"{kind}: {left} vs {right}"
     else:
         message = f"{kind}: {left or right} (only in {'A' if left else 'B'})"
-    return Difference(kind, tuple(a), tuple(b), message)
+    return Difference(kind, tuple(a), tuple(b), message + _GUESSED * guessed)
+
+
+def relocated(found: Difference, a: Sequence[Span], b: Sequence[Span]) -> Difference:
+    """The same difference at other spans."""
+    return difference(found.kind, a, b, guessed=found.message.endswith(_GUESSED))
 
 
 def mirrored(explanation: Explanation) -> Explanation:
@@ -209,7 +217,7 @@ def mirrored(explanation: Explanation) -> Explanation:
     return replace(
         explanation,
         links=tuple(sorted(links, key=lambda link: (link.a.start, link.b.start))),
-        differences=tuple(difference(d.kind, d.b, d.a) for d in explanation.differences),
+        differences=tuple(relocated(d, d.b, d.a) for d in explanation.differences),
         a_covered=explanation.b_covered,
         b_covered=explanation.a_covered,
         a=explanation.b,

@@ -59,6 +59,8 @@ class Finding:
     strength: float
     # Two values or codes that are unequal, which no model can talk away.
     exact: bool = False
+    # Whether its kind is only the nearest, and its message must say so.
+    guessed: bool = False
 
 
 class Clashes(NamedTuple):

@@ -158,8 +158,9 @@ def _conflicts(evidence: Evidence, model: VerdictModel, certain: bool) -> list[F
     doubt_is_the_date = signals["ambiguous"] and not found
     if not certain and (doubt_is_the_date or model.chance("conflict", signals) < EVEN):
         return []
-    if not found and not signals[DETAIL] and (guess := likeliest_conflict(evidence.alignment)):
-        return [guess]
+    if not found and not signals[DETAIL]:
+        guess = evidence.guess or likeliest_conflict(evidence.alignment)
+        return [guess] if guess else []
     return found[:1] + [each for each in found[1:] if each.strength >= NOTABLE]
 
 

@@ -46,6 +46,8 @@ class Evidence:
     #: Each edit, with the chance that it is harmless.
     edits: list[tuple[Edit, float]]
     signals: dict[str, float]
+    #: What to blame for a conflict that no finder saw, where the English rules can't tell.
+    guess: Finding | None = None
 
 
 def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evidence:
@@ -63,10 +65,8 @@ def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evid
     signals = signals_of(alignment, findings) | {"score": reading.score}
     edits = [(edit, edit_model().harmless(edit)) for edit in edits_of(alignment, findings)]
     signals |= _edit_signals(edits)
-    signals |= {name: _log_odds(chance) for name, chance in reading.judgements.items()}
+    signals |= judgement_signals(reading.judgements)
     if "a_entails_b" in signals:
-        both = signals["a_entails_b"], signals["b_entails_a"]
-        signals |= {"least_entails": min(both), "most_entails": max(both)}
         # How far the model is believed depends on how much the rules could account for.
         doubt, belief = max(0, -signals["equivalent"]), max(0, signals["equivalent"])
         signals |= {
@@ -80,6 +80,14 @@ def evidence_of(a: str, b: str, reading: Reading, aliases: Aliases = ()) -> Evid
             "belief_against_rule": belief * signals["strongest"],
         }
     return Evidence(alignment, findings, strays(alignment.a, alignment.b, aliases), edits, signals)
+
+
+def judgement_signals(judgements: Mapping[str, float]) -> dict[str, float]:
+    signals = {name: _log_odds(chance) for name, chance in judgements.items()}
+    if "a_entails_b" in signals:
+        both = signals["a_entails_b"], signals["b_entails_a"]
+        signals |= {"least_entails": min(both), "most_entails": max(both)}
+    return signals
 
 
 def _edit_signals(edits: list[tuple[Edit, float]]) -> dict[str, float]:
