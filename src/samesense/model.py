@@ -30,10 +30,17 @@ from samesense.extras import require_extra
 from samesense.models import registry
 from samesense.models.compute import Compute
 from samesense.models.inference.model import SmallJudge
-from samesense.models.inputs import Pair, checked_pair, checked_pairs, pair_warning
+from samesense.models.inputs import (
+    Pair,
+    checked_languages,
+    checked_pair,
+    checked_pairs,
+    language_remedy,
+    pair_warning,
+)
 from samesense.models.learned import Floats, Learned, base_of
 from samesense.models.manifest import damaged
-from samesense.models.protocols import TOP_SCORE, Embedder, Featurizer, Judge, Scorer
+from samesense.models.protocols import TOP_SCORE, Embedder, Featurizer, Glosser, Judge, Scorer
 from samesense.models.saved import SavedModel
 from samesense.results import Explanation
 from samesense.text.normalise import is_blank, normalise
@@ -45,6 +52,7 @@ if TYPE_CHECKING:
 _SCORING_REVISION = 4
 # Few at a time, since each pair's similarity matrix is held until its batch is done.
 _EXPLAINED_PAIRS = 128
+_LANGUAGES = "languages"
 _TRIAL_PAIR = ("The shop opens at nine.", "A store is open on Monday.")
 
 
@@ -69,6 +77,11 @@ class Model:
         self.learned = Learned.of(saved) if saved else Learned("")
         self.symmetric = scorer.info.symmetric and not self.learned.ordered
         self.identical_is_five = scorer.info.identical_is_five
+        self._is_neutral = isinstance(scorer, Glosser)
+        stated = saved.settings.get(_LANGUAGES, ()) if saved else ()
+        self._languages = tuple(stated or scorer.info.languages * self._is_neutral)
+        #: Whether it gives verdicts on text that doesn't look like English.
+        self.any_language = bool(self._languages)
 
     @property
     def can_be_saved(self) -> bool:
@@ -100,7 +113,7 @@ class Model:
             From 0 (unrelated) to 5 (the same meaning).
         """
         pair = checked_pair(a, b)
-        if warning := self._doubt(*pair):
+        if warning := self.warning(*pair):
             warn(warning)
         return float(self.score_batch([pair])[0])
 
@@ -120,7 +133,7 @@ class Model:
         done = 0
         while batch := list(islice(remaining, size)):
             for index, pair in enumerate(batch, done):
-                if warning := self._doubt(*pair):
+                if warning := self.warning(*pair):
                     _warning, first, count = doubts.get(warning.code, (warning, index, 0))
                     doubts[warning.code] = (warning, first, count + 1)
             scores.append(self.score_batch(batch))
@@ -176,11 +189,11 @@ class Model:
         scorer, score = self.scorer, sentence_scorer(self.scorer)
         rows = [
             scorer.features(*pair) if isinstance(scorer, Featurizer) else {}
-            for pair in passes_of(a, b, score, scorer.info)
+            for pair in passes_of(a, b, score, scorer)
         ]
         features = {name: fmean(row[name] for row in rows) for name in rows[0]}
         if self.learned.steps or not features:
-            features["base_score"] = float(score_texts([(a, b)], score, scorer.info)[0])
+            features["base_score"] = float(score_texts([(a, b)], score, scorer)[0])
         signals = self.comparer().signals([(a, b)]) if self.learned.signals else {}
         used = (name for name in self.learned.signals if name in signals)
         return features | {f"signal_{name}": float(signals[name][0]) for name in used}
@@ -207,7 +220,7 @@ class Model:
         if self.learned.signals:
             comparer = self.comparer()
             return self._as_learned(pairs, comparer.scores(pairs), comparer)
-        scores = score_texts(pairs, sentence_scorer(self.scorer), self.scorer.info)
+        scores = score_texts(pairs, sentence_scorer(self.scorer), self.scorer)
         return self._as_learned(pairs, scores) if self.learned.steps else scores
 
     def explain_under(self, policy: Policy, a: str, b: str) -> Explanation:
@@ -229,6 +242,11 @@ class Model:
         scores = self._as_learned(pairs, scores, comparer.under(Policy()))
         return [replace(e, score=s) for e, s in zip(explained, scores.tolist(), strict=True)]
 
+    def warning(self, a: str, b: str) -> SamesenseWarning | None:
+        """Why its score for a pair can't be trusted, if there is a reason."""
+        reads_others = self.any_language or self.scorer.info.languages != ("en",)
+        return pair_warning(a, b, any_language=reads_others)
+
     def policy(self, asked: Policy) -> Policy:
         """With all that the model's labels overlook."""
         return self.comparer(asked).policy
@@ -244,6 +262,7 @@ class Model:
             raise ModelError(f"The model {self.name} has a damaged verdict: {error!r}.") from error
         policy = policy or Policy()
         policy = replace(policy, ignore=policy.ignore | frozenset(self.learned.ignore))
+        policy = replace(policy, languages=self._languages, neutral=self._is_neutral)
         return Comparer(self.scorer, verdicts, policy, self.symmetric, self.small_judge)
 
     @property
@@ -278,11 +297,6 @@ class Model:
         )
         return scores.clip(0, TOP_SCORE)
 
-    def _doubt(self, a: str, b: str) -> SamesenseWarning | None:
-        doubt = pair_warning(a, b)
-        reads_others = self.scorer.info.languages != ("en",)
-        return None if doubt and doubt.code == "not_english" and reads_others else doubt
-
     def __reduce__(self) -> tuple[Any, ...]:
         if self._saved is None:
             return Model, (self.scorer, self.name, self.compute)
@@ -301,6 +315,7 @@ def load(
     *,
     threads: int | None = None,
     device: str = "auto",
+    language: str | Iterable[str] | None = None,
 ) -> Model:
     """Load a model.
 
@@ -309,8 +324,22 @@ def load(
             A `Scorer` of your own is taken as it is.
         threads: How many score at once. By default, one for each core that the process may use.
         device: "cpu", "cuda" or "auto", with which only `accurate` takes a GPU, if there is one.
+        language: The code of the texts' language, such as "de" or "es-MX", or of each one that
+            they may be in. By default it is told from each text, which a short one may not show.
     """
-    compute = Compute(threads, device)
+    compute, languages = Compute(threads, device), checked_languages(language)
+    model = _loaded(name, compute)
+    if not languages:
+        return model
+    readable = model.scorer.info.languages
+    unread = [code for code in languages if code.partition("-")[0] not in readable]
+    if unread and not isinstance(model.scorer, Glosser):
+        raise ModelError(f"The model {model.name} can't read {unread[0]!r}. {language_remedy()}")
+    saved = replace(model.saved, settings={**model.saved.settings, _LANGUAGES: list(languages)})
+    return Model(model.scorer, model.name, compute, saved)
+
+
+def _loaded(name: object, compute: Compute) -> Model:
     if isinstance(name, Scorer):
         return Model(name, type(name).__name__, compute)
     if not isinstance(name, str | os.PathLike):

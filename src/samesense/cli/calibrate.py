@@ -35,7 +35,8 @@ def run(arguments: Namespace) -> int:
 
     check_precision(arguments.precision)
     folder, options = output_folder(arguments, _ENDING), verdict_options(arguments)
-    model, labelled = chosen_model(arguments), labelled_file(arguments)
+    model = chosen_model(arguments)
+    labelled = labelled_file(arguments, model)
     result = calibrated(
         labelled.pairs,
         labelled.gold,

@@ -91,7 +91,7 @@ def run(arguments: Namespace) -> int:
         output.check(table, added)
 
         records = [*map(record_of, rows)]
-        warn_of_rows(table, records, any_language=as_records)
+        warn_of_rows(table, records, any_language=as_records or model.any_language)
         keys = row_keys(records) if is_review else []
         decisions, parts = read_decisions(arguments, keys, keys), None
         if within:

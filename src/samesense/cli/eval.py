@@ -68,7 +68,9 @@ def run(arguments: Namespace) -> int:
         raise InputError("--plot and --error-plot name the same file. Give each its own.")
     if arguments.ablation and arguments.predictions and not arguments.model:
         raise InputError("Stored predictions have no features to ablate. Add --model.")
-    sets = _labelled_sets(arguments)
+    names = arguments.model or ([] if arguments.predictions else ["default"])
+    models = [chosen_model(arguments, name) for name in names]
+    sets = _labelled_sets(arguments, all(model.any_language for model in models))
     check_measurable(sets)
     for each in sets:
         if not is_on_sts_scale(each.gold):
@@ -89,8 +91,6 @@ def run(arguments: Namespace) -> int:
     ]
     for system in stored:
         _warn_if_off_scale(system, sets)
-    names = arguments.model or ([] if stored else ["default"])
-    models = [chosen_model(arguments, name) for name in names]
     for model in models:
         _warn_if_trained_on(model, arguments.source, sets)
     systems = [System.of_model(model, sets) for model in models] + stored
@@ -135,7 +135,7 @@ def _print_ablation(name: str, ablation: dict[str, Any]) -> None:
     print_table(header, [*rows, ["(r with all)", *cells(ablation["pearson"], "")]])
 
 
-def _labelled_sets(arguments: Namespace) -> Sequence[LabelledSet]:
+def _labelled_sets(arguments: Namespace, any_language: bool) -> Sequence[LabelledSet]:
     source, a, b, gold = arguments.source, arguments.a, arguments.b, arguments.gold
     if source in YEARS:
         if table_options(arguments, a, b, gold) != TableOptions():
@@ -146,7 +146,8 @@ def _labelled_sets(arguments: Namespace) -> Sequence[LabelledSet]:
         return sts_year(YEARS[source])
     if source != "-" and not Path(source).exists():
         raise InputError(f"{source} is neither a file nor one of the sets {', '.join(YEARS)}.")
-    return [read_labelled_file(source, table_options(arguments, a, b, gold), a=a, b=b, gold=gold)]
+    options = table_options(arguments, a, b, gold)
+    return [read_labelled_file(source, options, a=a, b=b, gold=gold, any_language=any_language)]
 
 
 def _warn_if_trained_on(model: Model, source: str, sets: Sequence[LabelledSet]) -> None:

@@ -13,6 +13,7 @@ from samesense.errors import InputError
 from samesense.evaluation.sts import LabelledSet
 from samesense.evaluation.user_files import read_labelled_file
 from samesense.extras import shell_word
+from samesense.model import Model
 from samesense.models.registry import ENTRIES
 from samesense.models.saved import check_can_save
 
@@ -45,10 +46,12 @@ def add_label_options(parser: ArgumentParser, ending: str) -> None:
     add_table_options(parser)
 
 
-def labelled_file(arguments: Namespace) -> LabelledSet:
+def labelled_file(arguments: Namespace, model: Model) -> LabelledSet:
     a, b, gold = arguments.a, arguments.b, arguments.gold
     options = table_options(arguments, a, b, gold)
-    return read_labelled_file(arguments.file, options, a=a, b=b, gold=gold)
+    return read_labelled_file(
+        arguments.file, options, a=a, b=b, gold=gold, any_language=model.any_language
+    )
 
 
 def output_folder(arguments: Namespace, ending: str) -> Path:

@@ -74,7 +74,7 @@ class _Parser(ArgumentParser):
 def _parser(chosen: str) -> ArgumentParser:
     parser = _Parser(
         prog="samesense",
-        description="How close two English texts are in meaning (0-5), and what differs.",
+        description="How close two texts are in meaning (0-5), and what differs.",
         epilog="Exit codes: 0 done, 1 a requested check failed, 2 bad input or any other failure.",
         allow_abbrev=False,
     )

@@ -114,7 +114,7 @@ def run(arguments: Namespace) -> int:
         keys = []
         for table, texts in zip(tables, sides, strict=True):
             records = [*map(record_of, texts)]
-            warn_of_rows(table, records, any_language=are_records(columns))
+            warn_of_rows(table, records, any_language=model.any_language or are_records(columns))
             keys.append(row_keys(records))
         decisions = read_decisions(arguments, *keys)
         matches = match_rows(

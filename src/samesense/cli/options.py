@@ -33,12 +33,21 @@ def add_compute_options(parser: ArgumentParser) -> None:
         default="auto",
         help="where the model runs (default: the CPU, or for accurate a GPU if there is one)",
     )
+    parser.add_argument(
+        "--language",
+        action="append",
+        metavar="CODE",
+        help="the texts' language, such as de or es-MX, or several with commas "
+        "(default: told from each text)",
+    )
 
 
 def chosen_model(arguments: Namespace, name: str | None = None) -> Model:
     """The model of --model, or the named one, under --threads and --device."""
     chosen = arguments.model if name is None else name
-    return load(chosen, threads=arguments.threads, device=arguments.device)
+    return load(
+        chosen, threads=arguments.threads, device=arguments.device, language=arguments.language
+    )
 
 
 def add_json_option(parser: ArgumentParser) -> None:

@@ -119,10 +119,12 @@ def _score_table(arguments: Namespace, task: Task) -> None:
         if on_ray:
             with _engine(arguments) as engine:
                 model, file = engine.model, Path(arguments.file).absolute()
+                task = task.of(model)
                 parts = Parts(task, file.parent, Checkpoints(work, task, model))
                 score_files(parts, [file.name], table.row_count or 0, engine)
         else:
             model = chosen_model(arguments)
+            task = task.of(model)
         new_cells: NewCells = partial(task.new_cells, model)
         if kept:
             new_cells = partial(Checkpoints(work, task, model).fetch, new_cells)
@@ -135,7 +137,7 @@ def _score_folder(arguments: Namespace, task: Task) -> None:
     check_target(source, target)
     names = tables_in(source)
     with work_folder(target, resume=arguments.resume) as work, _engine(arguments) as engine:
-        parts = Parts(task, source, Checkpoints(work, task, engine.model))
+        parts = Parts(task.of(engine.model), source, Checkpoints(work, task, engine.model))
         score_folder(parts, names, target, engine)
 
 
@@ -147,7 +149,8 @@ def _engine(arguments: Namespace) -> Iterator[Engine]:
     from samesense.jobs.scoring.ray_cluster import cluster
 
     # --threads and --device are the workers'. This machine may have no GPU.
-    model, compute = load(arguments.model), Compute(arguments.threads, arguments.device)
+    model = load(arguments.model, language=arguments.language)
+    compute = Compute(arguments.threads, arguments.device)
     with cluster(arguments.address):
         from samesense.jobs.scoring.ray_engine import RayEngine
 

@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     folder, model = output_folder(arguments, _ENDING), chosen_model(arguments)
-    labelled = labelled_file(arguments)
+    labelled = labelled_file(arguments, model)
     trained = train(
         labelled.pairs,
         labelled.gold,

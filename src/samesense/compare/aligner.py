@@ -58,7 +58,7 @@ def align(
     aliases: Aliases = (),
 ) -> Alignment:
     """`linked` says that an aligner has chosen links already: the non-zero cells."""
-    by_terms = _term_similarity(a, b, tokens, similarity)
+    by_terms = term_similarity(a, b, tokens, similarity)
     stated = np.where(by_terms > 0, by_terms, _UNSTATED_SIMILARITY) if linked else by_terms
     alignment = Alignment(a, b, stated.tolist())
     match_aliases(alignment, aliases)
@@ -77,7 +77,7 @@ def align(
     return alignment
 
 
-def _term_similarity(
+def term_similarity(
     a: Sentence, b: Sentence, tokens: tuple[Tokens, Tokens], similarity: NDArray[np.float32]
 ) -> NDArray[np.float32]:
     """For two terms, the mean of each of their tokens' best similarity with the other's."""

@@ -26,7 +26,7 @@ from samesense.compare.scoring import (
 from samesense.compare.wording import Change, change_between
 from samesense.lexicon.confidence import VERY_LIKELY
 from samesense.models.inputs import Pair, pair_warning
-from samesense.models.protocols import TOP_SCORE, Aligner, Entailer, Judge, Reading, Scorer
+from samesense.models.protocols import TOP_SCORE, Aligner, Entailer, Glosser, Judge, Reading, Scorer
 from samesense.results import DETAIL, Verdict
 from samesense.text.normalise import normalise
 from samesense.text.passages import Passage, whole
@@ -78,7 +78,12 @@ class Comparer:
         """Another that shares this one's readings."""
         other = copy.copy(self)
         other.verdicts = verdicts or self.verdicts
-        other.policy = replace(policy, vouched=frozenset(other.verdicts.vouched))
+        other.policy = replace(
+            policy,
+            vouched=frozenset(other.verdicts.vouched),
+            languages=self.policy.languages,
+            neutral=self.policy.neutral,
+        )
         return other
 
     def in_order(self, a: str, b: str) -> Pair:
@@ -87,14 +92,14 @@ class Comparer:
 
     def scores(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
         """The scorer's own scores."""
-        return score_texts(pairs, self._sentence_scores, self._info)
+        return score_texts(pairs, self._sentence_scores, self._scorer)
 
     def signals(self, pairs: Sequence[Pair]) -> dict[str, NDArray[np.float64]]:
         """Each signal's values for non-blank pairs; of long texts, the mean over sentences."""
         columns: dict[str, NDArray[np.float64]] = {}
         for index, given in enumerate(pairs):
             pair = in_order(*given, self._info.symmetric)
-            passes = passes_of(*pair, self._sentence_scores, self._info)
+            passes = passes_of(*pair, self._sentence_scores, self._scorer)
             rows = [self.evidence(*each).signals for each in passes]
             mean = {name: fmean(row.get(name, 0.0) for row in rows) for name in rows[0]}
             for name, value in (mean if pair == given else exchanged(mean)).items():
@@ -106,7 +111,10 @@ class Comparer:
     def outcomes(self, pairs: Sequence[Pair]) -> Iterator[Outcome]:
         """The scorer gets the short pairs as one batch, for all its cores."""
         clean = ((normalise(a), normalise(b)) for a, b in pairs)
-        self._read([p for p in clean if all(p) and fits_one_pass(*p, self._info.max_characters)])
+        short = [p for p in clean if all(p) and fits_one_pass(*p, self._info.max_characters)]
+        self._read(short)
+        if self.policy.neutral:
+            self._weigh_neutrally([p for p in short if all(len(sentence_spans(t)) == 1 for t in p)])
         return (self.outcome(a, b) for a, b in pairs)
 
     def outcome(self, a: str, b: str) -> Outcome:
@@ -119,7 +127,8 @@ class Comparer:
             return Outcome(
                 float(self.scores([(a, b)])[0]), decide(Parts(["same"]), self.policy).verdict
             )
-        if pair_warning(a, b) and not (all(texts) and texts[0] == texts[1]):
+        doubt = pair_warning(a, b, any_language=bool(self.policy.languages))
+        if doubt and not (all(texts) and texts[0] == texts[1]):
             ruling = decide(Parts([], unreadable=True), self.policy)
             return Outcome(float(self.scores([(a, b)])[0]), ruling.verdict)
         if not fits_one_pass(*texts, self._info.max_characters):
@@ -140,11 +149,25 @@ class Comparer:
 
     def evidence(self, a: str, b: str) -> Evidence:
         """For normalised texts that fit one pass."""
+        if self.policy.neutral:
+            self._weigh_neutrally([(a, b)])
         if (key := (a, b, self.policy.aliases)) not in self._evidence:
             self._read([(a, b)])
             found = evidence_of(a, b, self._readings[a, b], self.policy.aliases)
             self._evidence[key] = judged(found, self.verdicts, self._judge)
         return self._evidence[key]
+
+    def _weigh_neutrally(self, pairs: Sequence[Pair]) -> None:
+        # Imported here, since it needs the multilingual extra.
+        from samesense.compare.neutral.evidence import neutral_evidence
+
+        aliases = self.policy.aliases
+        new = [pair for pair in pairs if (*pair, aliases) not in self._evidence]
+        if new and isinstance(self._scorer, Glosser):
+            self._read(new)
+            readings = {pair: self._readings[pair] for pair in new}
+            found = neutral_evidence(self._scorer, readings, self.policy)
+            self._evidence.update(zip(((*p, aliases) for p in readings), found, strict=True))
 
     def _sentence_scores(self, pairs: Sequence[Pair]) -> list[float]:
         self._read(pairs)
@@ -185,7 +208,7 @@ class Comparer:
         return waived + [Finding("", match.a, match.b, 1) for match in matches]
 
     def _by_sentences(self, a: str, b: str) -> Outcome:
-        pairer = paired(a, b, self._sentence_scores, self._info)
+        pairer = paired(a, b, self._sentence_scores, self._scorer)
         parts: list[Part] = []
         used_a: set[int] = set()
         used_b: set[int] = set()

@@ -15,7 +15,7 @@ from samesense.lexicon.confidence import EVEN
 from samesense.models.inputs import Pair, pair_warning
 from samesense.results import DETAIL, Difference, Explanation, Link, Span, difference, mirrored
 from samesense.text.terms import Term
-from samesense.text.values import Moment
+from samesense.text.values import Moment, Quantity
 
 
 def explain_pairs(comparer: Comparer, pairs: Sequence[Pair], fingerprint: str) -> list[Explanation]:
@@ -28,7 +28,9 @@ def explain_pairs(comparer: Comparer, pairs: Sequence[Pair], fingerprint: str) -
 
 
 def _explanation(outcome: Outcome, a: str, b: str, policy: Policy, fingerprint: str) -> Explanation:
-    if outcome.verdict == "unknown" and (doubt := pair_warning(a, b)):
+    if outcome.verdict == "unknown" and (
+        doubt := pair_warning(a, b, any_language=bool(policy.languages))
+    ):
         shown = () if doubt.code == "blank" else _unequal_tokens(a, b)
         return Explanation(
             outcome.score, "unknown", (), shown, 0.0, 0.0, (doubt,), a, b, fingerprint
@@ -48,7 +50,7 @@ def _explanation(outcome: Outcome, a: str, b: str, policy: Policy, fingerprint: 
         differences=shown,
         a_covered=_covered(outcome, 0),
         b_covered=_covered(outcome, 1),
-        warnings=tuple(_ambiguous_dates(outcome)),
+        warnings=(*_ambiguous_dates(outcome), *_ambiguous_numbers(outcome, policy)),
         a=a,
         b=b,
         fingerprint=fingerprint,
@@ -61,6 +63,7 @@ def _difference(part: Part, finding: Finding) -> Difference:
         finding.kind,
         [part.a.span(*stretch) for stretch in alignment.a.stretches(finding.a)],
         [part.b.span(*stretch) for stretch in alignment.b.stretches(finding.b)],
+        guessed=finding.guessed,
     )
 
 
@@ -162,3 +165,20 @@ def _ambiguous_dates(outcome: Outcome) -> Iterator[SamesenseWarning]:
     for date in sorted(dates):
         message = f"{date} may have the day or the month first, and wasn't taken to mean either."
         yield SamesenseWarning(message, "ambiguous_date")
+
+
+def _ambiguous_numbers(outcome: Outcome, policy: Policy) -> Iterator[SamesenseWarning]:
+    numerals = {
+        term.value.wording
+        for part in outcome.parts
+        for match in part.evidence.alignment.matches
+        if policy.neutral and match.relation.name == "ambiguous value"
+        for term in match.a + match.b
+        if isinstance(term.value, Quantity) and term.value.wording
+    }
+    for numeral in sorted(numerals):
+        message = (
+            f"{numeral} is a whole number in some languages and has decimals in others. "
+            "Say which the text is in with --language."
+        )
+        yield SamesenseWarning(message, "ambiguous_number")

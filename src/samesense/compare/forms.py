@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from samesense.compare.edits import edit_model
 from samesense.compare.phrases import alias_runs, respellings
@@ -23,6 +23,9 @@ from samesense.text.analysis import Sentence, analysed
 from samesense.text.literals import is_letter, is_symbol
 from samesense.text.terms import CONTENT, Term
 from samesense.text.values import Agreement
+
+if TYPE_CHECKING:
+    from samesense.text.neutral import NeutralSentence
 
 SYMBOL, LETTER, VALUE, WORD = "symbol", "letter", "value", "word"
 
@@ -86,6 +89,19 @@ def strays(a: Sentence, b: Sentence, aliases: Aliases = ()) -> list[Stray]:
     return found + (doubtful[0] + doubtful[1] if all(named) else []) + list(_reversed(a, b))
 
 
+def neutral_strays(a: "NeutralSentence", b: "NeutralSentence", aliases: Aliases) -> list[Stray]:
+    """As `strays`, in any language. Words are left to the model; letters count only in pairs."""
+    found: list[Stray] = []
+    for side, (own, other) in enumerate(((a, b), (b, a))):
+        shared = (group for group in aliases if any(other.alias_runs(group)))
+        aliased = {term for group in shared for run in own.alias_runs(group) for term in run}
+        for sort, terms in zip((VALUE, SYMBOL, LETTER), own.literals_lacked_by(other), strict=True):
+            found += [Stray(term, sort, side) for term in terms if term not in aliased]
+    if len({each.side for each in found if each.sort == LETTER}) < 2:
+        found = [each for each in found if each.sort != LETTER]
+    return found + [each for each in _reversed(a, b) if each.sort == SYMBOL]
+
+
 def barring(found: Sequence[Stray], policy: Policy) -> list[Stray]:
     """Those that rule out "same" under a policy."""
     overlooked = policy.ignore - {DETAIL}
@@ -100,6 +116,11 @@ def barring_in_texts(a: str, b: str, policy: Policy) -> list[Stray]:
     """For two whole, normalised texts."""
     if a == b or max(len(a), len(b)) > _LONGEST or same_data(a, b):
         return []
+    if policy.neutral:
+        from samesense.text.neutral import NeutralSentence
+
+        both = NeutralSentence(a, policy.languages), NeutralSentence(b, policy.languages)
+        return barring(neutral_strays(*both, policy.aliases), policy)
     return barring(strays(analysed(a), analysed(b), policy.aliases), policy)
 
 

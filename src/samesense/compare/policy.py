@@ -24,6 +24,10 @@ class Policy:
     min_score: float | None = None
     #: For documents: whether only wording may differ, so that every other changed word counts.
     every_word: bool = False
+    #: The languages that the texts may be in. With none, those that don't look English are unknown.
+    languages: tuple[str, ...] = ()
+    #: Whether they are read with no English rules, as a `Glosser`'s are.
+    neutral: bool = False
 
 
 def checked_policy(ignore: Ignore, aliases: AliasTable, allow_extra: bool = False) -> Policy:

@@ -40,12 +40,16 @@ def as_policy_sees(text: str, policy: Policy) -> str:
 
 @lru_cache(1 << 16)
 def _rewritten(text: str, policy: Policy) -> str:
-    sentence = Sentence(text)
-    edits = [
-        (run[0].start, run[-1].end, " ".join(group[0]))
-        for group in policy.aliases
-        for run in alias_runs(sentence, group)
-    ]
+    if policy.neutral:
+        from samesense.text.neutral import NeutralSentence
+
+        neutral = NeutralSentence(text, policy.languages, range(len(text)))
+        runs = [(run, group) for group in policy.aliases for run in neutral.alias_runs(group)]
+        sentence: Sentence = neutral
+    else:
+        sentence = Sentence(text)
+        runs = [(list(run), g) for g in policy.aliases for run in alias_runs(sentence, g)]
+    edits = [(run[0].start, run[-1].end, " ".join(group[0])) for run, group in runs]
     edits += [
         (term.start, term.end, "")
         for term in sentence.terms

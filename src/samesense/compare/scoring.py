@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from samesense.errors import ModelError
 from samesense.models.inputs import Pair
-from samesense.models.protocols import TOP_SCORE, ModelInfo, Scorer
+from samesense.models.protocols import TOP_SCORE, Glosser, Scorer
 from samesense.text.normalise import normalise
 from samesense.text.sentences import MAX_SENTENCE_CHARACTERS
 
@@ -49,10 +49,10 @@ def _score_sentences(scorer: Scorer, pairs: Sequence[Pair]) -> list[float]:
 
 
 def score_texts(
-    pairs: Sequence[Pair], score: ScoreSentences, info: ModelInfo
+    pairs: Sequence[Pair], score: ScoreSentences, scorer: Scorer
 ) -> NDArray[np.float64]:
     """A blank text scores 0."""
-    scores = np.zeros(len(pairs))
+    scores, info = np.zeros(len(pairs)), scorer.info
     short: dict[int, Pair] = {}
     for index, pair in enumerate(pairs):
         a, b = map(normalise, pair)
@@ -63,25 +63,28 @@ def score_texts(
         elif a == b and info.identical_is_five:
             scores[index] = TOP_SCORE
         else:
-            scores[index] = paired(*in_order(*pair, info.symmetric), score, info).overall_score()
+            scores[index] = paired(*in_order(*pair, info.symmetric), score, scorer).overall_score()
     scores[list(short)] = score(list(short.values()))
     return scores
 
 
-def passes_of(a: str, b: str, score: ScoreSentences, info: ModelInfo) -> list[Pair]:
+def passes_of(a: str, b: str, score: ScoreSentences, scorer: Scorer) -> list[Pair]:
     """What the scorer reads of two non-blank texts: both whole, or their paired sentences."""
-    if fits_one_pass(*(whole := (normalise(a), normalise(b))), info.max_characters):
+    if fits_one_pass(*(whole := (normalise(a), normalise(b))), scorer.info.max_characters):
         return [whole]
-    pairer = paired(a, b, score, info)
+    pairer = paired(a, b, score, scorer)
     return [pairer.links.joined(runs) for runs in pairer.counterparts()]
 
 
-def paired(a: str, b: str, score: ScoreSentences, info: ModelInfo) -> "SentencePairer":
+def paired(a: str, b: str, score: ScoreSentences, scorer: Scorer) -> "SentencePairer":
     # Imported here, since those who score short texts shouldn't wait for the word lists.
     from samesense.compare.pairing import SentencePairer
     from samesense.text.passages import passages_of
 
-    longest = min(info.max_characters, MAX_SENTENCE_CHARACTERS)
-    pairer = SentencePairer(passages_of(a, longest), passages_of(b, longest), score, longest)
+    longest = min(scorer.info.max_characters, MAX_SENTENCE_CHARACTERS)
+    # Translations share no words, so only their vectors can propose them.
+    embed = scorer.embed if isinstance(scorer, Glosser) else None
+    sentences = passages_of(a, longest), passages_of(b, longest)
+    pairer = SentencePairer(*sentences, score, longest, embed, any_language=embed is not None)
     pairer.link()
     return pairer

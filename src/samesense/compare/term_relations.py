@@ -14,7 +14,7 @@ _IDENTICAL = Relation("identical")
 _IDENTIFIER = re.compile(r"[a-z]{2,}[A-Z][a-z]")
 # Short names are often one letter apart, and one of them a word: Maria and Mario.
 _LONGEST_FIRST_NAME = 6
-_VALUE_RELATIONS = {
+VALUE_RELATIONS = {
     Agreement.EQUAL: Relation("same value"),
     Agreement.COMPATIBLE: Relation("similar", 0.6),
     Agreement.AMBIGUOUS: Relation("ambiguous value", 0.5),
@@ -27,7 +27,7 @@ _WEAKLY_OPPOSED = frozenset(["to", "for"])
 
 
 def value_relation(x: Term, y: Term) -> Relation | None:
-    return _VALUE_RELATIONS.get(x.value.compare(y.value)) if x.value and y.value else None
+    return VALUE_RELATIONS.get(x.value.compare(y.value)) if x.value and y.value else None
 
 
 def content_relation(a: Sentence, x: Term, b: Sentence, y: Term) -> Relation | None:

@@ -20,7 +20,13 @@ from samesense.progress import log
 
 
 def read_labelled_file(
-    path: str, options: TableOptions, *, a: str | None, b: str | None, gold: str | None
+    path: str,
+    options: TableOptions,
+    *,
+    a: str | None,
+    b: str | None,
+    gold: str | None,
+    any_language: bool = False,
 ) -> LabelledSet:
     """A table of pairs and gold scores, or a SemEval input file with its gold file beside it."""
     file = Path(path)
@@ -56,7 +62,7 @@ def read_labelled_file(
                     f"{where}: the gold scores mix plain numbers with shares such as 4/5 or 80%, "
                     "which are read as percentages. Write them all one way."
                 )
-            if label is not None and (warning := pair_warning(*texts)):
+            if label is not None and (warning := pair_warning(*texts, any_language=any_language)):
                 if warning.code == "blank":
                     label = None
                     table.warn(row, "a text is blank, so the row is left out")

@@ -89,7 +89,9 @@ def dedupe(
         )
     answers = checked_decisions(decisions, (len(rows), len(rows)))
     columns = recognised([rows], names, given, judge.name)
-    warn_of_doubts(records, "texts", any_language=are_records(columns, dropping=True))
+    warn_of_doubts(
+        records, "texts", any_language=judge.any_language or are_records(columns, dropping=True)
+    )
     return dedupe_records(records, columns, parts, judge, policy, keep, answers)
 
 
@@ -110,9 +112,10 @@ def dedupe_records(
     order = list(range(len(records)))
     if keep == "longest":
         order.sort(key=lambda row: -len(records[row]))
-    any_language = are_records(columns, dropping=True)
+    as_records = are_records(columns, dropping=True)
+    any_language = as_records or model.any_language
     grouper: RecordGrouper | SentenceGrouper
-    if any_language:
+    if as_records:
         every = [*filter(None, dict.fromkeys(records[row] for row in order))]
         grouper = RecordGrouper(every, columns, policy, answers_of(decisions, records, records))
     else:
@@ -125,7 +128,7 @@ def dedupe_records(
     for row in (row for row in order if records[row]):
         first = firsts.setdefault(parts and parts[row], {}).setdefault(records[row], row)
         if first != row:
-            links[row] = first, RECORD_COPY if any_language else EXACT_COPY
+            links[row] = first, RECORD_COPY if as_records else EXACT_COPY
     with progress.task("Deduplicating", sum(map(len, firsts.values())), "rows") as advance:
         for part in firsts.values():
             distinct = [r for r in part if not doubt_about(r, any_language=any_language)]

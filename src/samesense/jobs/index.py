@@ -20,8 +20,8 @@ from samesense.jobs.inputs import (
     texts_of,
     warn_of_doubts,
 )
-from samesense.model import ModelChoice, as_model
-from samesense.models.inputs import checked_text, pair_warning
+from samesense.model import Model, ModelChoice, as_model
+from samesense.models.inputs import checked_text
 from samesense.models.locks import fork_safe_lock
 from samesense.models.registry import ENTRIES
 from samesense.results import Verdict
@@ -101,7 +101,7 @@ class Index:
         written = texts_of(texts, "texts")
         records = [record_of([text]) for text in written]
         given = None if ids is None else _new_ids(ids, len(written))
-        warn_of_doubts(records, "texts")
+        warn_of_doubts(records, "texts", any_language=self._verifier.model.any_language)
         with self._lock:
             first = self._next_id
             named = list(range(first, first + len(written))) if given is None else given
@@ -129,7 +129,7 @@ class Index:
     def lookup(self, text: str) -> Hit | None:
         """An entry that the model judges "same" as the text, or None."""
         cutoffs = self._verifier.prefilter.cutoffs(min(len(self), _FILTERED_AS_ROWS))
-        record = _checked_query(text)
+        record = _checked_query(text, self._verifier.model)
         while query := self._query(record, 1, cutoffs):
             if record in query.candidates:
                 query = query._replace(candidates=[record], close=[0])
@@ -149,7 +149,7 @@ class Index:
             top: How many entries to give, at most.
         """
         top = checked_top(top)
-        query = self._query(_checked_query(text), top, NO_CUTOFFS)
+        query = self._query(_checked_query(text, self._verifier.model), top, NO_CUTOFFS)
         return self._hits(query, self._verifier.ranked([query], top)[0], top) if query else []
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -247,9 +247,9 @@ class Index:
             return list(islice(hits, top))
 
 
-def _checked_query(text: object) -> Record:
+def _checked_query(text: object, model: Model) -> Record:
     record = record_of([checked_text(text, "text")])
-    if warning := pair_warning(record, "."):
+    if warning := model.warning(record, "."):
         warn(warning)
     return record
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from samesense.errors import InputError, InputTypeError, SamesenseWarning, warn
 from samesense.io.tables.cells import cell_text
-from samesense.models.inputs import checked_text
+from samesense.models.inputs import checked_text, language_remedy
 from samesense.models.protocols import TOP_SCORE
 from samesense.text.language import looks_english
 from samesense.text.normalise import normalise
@@ -42,7 +42,11 @@ def doubt_about(record: Record, *, any_language: bool = False) -> tuple[str, str
         return None
     # Beside an English column, one that isn't can still agree, by being a copy.
     texts = filter(None, record.split("\t"))
-    return None if any(map(looks_english, texts)) else ("not_english", NOT_ENGLISH)
+    return (
+        None
+        if any(map(looks_english, texts))
+        else ("not_english", f"{NOT_ENGLISH} {language_remedy()}")
+    )
 
 
 def items_of(given: object, label: str) -> list[Any]:

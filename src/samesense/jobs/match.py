@@ -90,7 +90,9 @@ def match(
     answers = checked_decisions(decisions, (len(sides[0]), len(sides[1])))
     columns = recognised(sides, names, given, judge.name)
     for rows, label in zip(sides, ("left", "right"), strict=True):
-        warn_of_doubts([*map(record_of, rows)], label, any_language=are_records(columns))
+        warn_of_doubts(
+            [*map(record_of, rows)], label, any_language=judge.any_language or are_records(columns)
+        )
     return match_rows(sides, columns, judge, policy, top, one_to_one, answers)
 
 

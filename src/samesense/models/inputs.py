@@ -1,8 +1,10 @@
 """Checking what callers pass to a model."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cache
 
 from samesense.errors import InputError, InputTypeError, SamesenseWarning
+from samesense.extras import has_extra, install_command
 from samesense.text.language import looks_english
 from samesense.text.normalise import is_blank, normalise
 
@@ -61,12 +63,39 @@ def _checked_item(item: object, index: int) -> Pair:
     return a, b
 
 
-def pair_warning(a: str, b: str) -> SamesenseWarning | None:
+def checked_languages(given: object) -> tuple[str, ...]:
+    """Each code once, in the form "de" or "es-MX". A str may hold several, with commas."""
+    if given is None:
+        return ()
+    from babel import Locale, UnknownLocaleError
+
+    items = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    codes = []
+    for item in items:
+        for code in checked_str(item, "language", 'Give a code such as "de".').split(","):
+            try:
+                codes.append(str(Locale.parse(code.strip().replace("-", "_"))).replace("_", "-"))
+            except (UnknownLocaleError, ValueError) as error:
+                raise InputError(
+                    f"There is no language {code[:40]!r}. Give a code such as de, ja or es-MX."
+                ) from error
+    return tuple(sorted(set(codes)))
+
+
+def pair_warning(a: str, b: str, *, any_language: bool = False) -> SamesenseWarning | None:
     """Why a pair's score can't be trusted, if there is a reason."""
     if is_blank(a) or is_blank(b):
         return SamesenseWarning("A text is blank, so the score is 0.", "blank")
-    if a != b and not (looks_english(a) and looks_english(b)) and normalise(a) != normalise(b):
-        return SamesenseWarning(
-            "A text doesn't look like English, so the score means little.", "not_english"
-        )
-    return None
+    if any_language or a == b or (looks_english(a) and looks_english(b)):
+        return None
+    message = f"A text doesn't look like English, so the score means little. {language_remedy()}"
+    return SamesenseWarning(message, "not_english") if normalise(a) != normalise(b) else None
+
+
+@cache
+def language_remedy() -> str:
+    """What to do about text that isn't English."""
+    remedy = 'Use --model multilingual (in Python, model="multilingual")'
+    if has_extra("multilingual"):
+        return f"{remedy}."
+    return f"{remedy}, after running: {install_command('multilingual')}"

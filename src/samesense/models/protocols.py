@@ -130,3 +130,24 @@ def answer_pair(question: str | None, reference: str, answer: str) -> tuple[str,
     """The premise and claim by which a judge reads an answer, in training and in use alike."""
     asked = f"Question: {question} " if question else ""
     return f"{asked}Answer: {answer}", f"Answer: {reference}"
+
+
+@dataclass(frozen=True)
+class Gloss:
+    """What a word of any language means, in English."""
+
+    #: The word of grammar that it works as where it stands, such as "not" or "before", or "".
+    small_word: str = ""
+    is_name: bool = False
+    #: For any other word, if it means something alone: its vector, the nearest word and its cosine.
+    vector: NDArray[np.float32] | None = None
+    nearest: str = ""
+    nearness: float = 0
+
+
+@runtime_checkable
+class Glosser(Embedder, Judge, Protocol):
+    """A scorer whose pairs are compared with no English rules, and so in any of its languages."""
+
+    def gloss(self, words: Sequence[tuple[str, int, int]]) -> Iterable[Gloss]:
+        """For each word, given as a text with its start and end there."""

@@ -24,7 +24,6 @@ from samesense.models.inputs import (
     checked_pair,
     checked_pairs,
     checked_text,
-    pair_warning,
 )
 from samesense.server import limits, schemas
 from samesense.server.guard import Metrics
@@ -160,7 +159,7 @@ async def _while_connected(request: Request, results: asyncio.Future[list[Any]])
 
 def _scores(model: Model, pairs: Sequence[Pair], _: Policy) -> list[Any]:
     scores = model.score_batch(pairs).tolist()
-    return [(score, pair_warning(*pair)) for score, pair in zip(scores, pairs, strict=True)]
+    return [(score, model.warning(*pair)) for score, pair in zip(scores, pairs, strict=True)]
 
 
 # These two give finished JSON, since a long text's is too much work for the event loop.

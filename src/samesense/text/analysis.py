@@ -30,9 +30,9 @@ _ADVERBIAL = ("negator", "filler", "quantifier")
 
 
 class Sentence:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, terms: list[Term] | None = None) -> None:
         self.text = text
-        self.terms = terms_of(text)
+        self.terms = terms_of(text) if terms is None else terms
         self.words = frozenset([term.word for term in self.terms])
         self.keys = frozenset([term.key for term in self.terms])
         self._has_content = any(term.is_content for term in self.terms)

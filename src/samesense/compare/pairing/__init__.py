@@ -42,7 +42,10 @@ class SentencePairer:
         score: Callable[[Sequence[Pair]], Iterable[float]],
         longest: int = MAX_SENTENCE_CHARACTERS,
         embed: Embed | None = None,
+        *,
+        any_language: bool = False,
     ) -> None:
+        self._any_language = any_language
         self.links = Links(a, b)
         self._score, self._longest, self._embed = score, longest, embed
         self._stems = [[stems_of(text) for text in side] for side in self.links.texts]
@@ -126,7 +129,8 @@ class SentencePairer:
         fits = {}
         for runs, score in self._scored(proposed).items():
             pair, words = self.links.joined(runs), self.common_words(runs)
-            meaning = words if pair_warning(*pair) else score / TOP_SCORE
+            is_doubted = pair_warning(*pair, any_language=self._any_language)
+            meaning = words if is_doubted else score / TOP_SCORE
             if all(map(is_bare, pair)):
                 meaning = max(meaning, _BARE_MEANING)
             first, last = Runs.single(runs.a[0], runs.b[0]), Runs.single(runs.a[-1], runs.b[-1])

@@ -25,7 +25,9 @@ class Edits:
         self._model, self._policy, self.outlines = model, policy, outlines
         self.documents = [outline.document for outline in outlines]
         a, b = (outline.sentences for outline in outlines)
-        self._pairer = SentencePairer(a, b, self._scores, embed=model.retriever.embed)
+        self._pairer = SentencePairer(
+            a, b, self._scores, embed=model.retriever.embed, any_language=model.any_language
+        )
         self.links = links = self._pairer.links
         sure = link_cells(links, outlines)
         link_sure_copies(links)

@@ -12,8 +12,9 @@ from samesense.jobs.diff.edits import Edits
 from samesense.jobs.diff.marks import changed_links, changed_words, span_of
 from samesense.jobs.diff.result import Diff, Segment, Status
 from samesense.jobs.diff.structure import Shift, Structure
+from samesense.models.inputs import language_remedy
 from samesense.models.protocols import DECIMALS, TOP_SCORE
-from samesense.results import DETAIL, Difference, Explanation, Verdict, difference
+from samesense.results import DETAIL, Difference, Explanation, Verdict, difference, relocated
 from samesense.text.language import looks_english
 
 _SAMPLED_SENTENCES = 100
@@ -40,7 +41,7 @@ def assemble(edits: Edits, policy: Policy, fingerprint: str) -> Diff:
     judged = {
         runs: _judged(edits, structure, runs, shifts.get(runs), opposed, policy) for runs in links
     }
-    warnings = _warnings(edits)
+    warnings = _warnings(edits, policy)
     parts = Parts(
         [each.verdict for each in judged.values()],
         only_a=bool(links.free(0)),
@@ -99,8 +100,8 @@ def _judged(
     is_copy = passages[0].text == passages[1].text
     told = None if is_copy or structure.only_follows_numbers(runs) else edits.explanations.get(runs)
     named = [
-        difference(
-            each.kind,
+        relocated(
+            each,
             [span_of(documents[0].text, a.start + s.start, a.start + s.end) for s in each.a],
             [span_of(documents[1].text, b.start + s.start, b.start + s.end) for s in each.b],
         )
@@ -168,7 +169,7 @@ def _found(judged: _Judged, side: int, words: int) -> float:
     return min(share * words, words - is_marked)
 
 
-def _warnings(edits: Edits) -> tuple[SamesenseWarning, ...]:
+def _warnings(edits: Edits, policy: Policy) -> tuple[SamesenseWarning, ...]:
     links = edits.links
     read = [each for document in edits.documents for each in document.warnings]
     if not all(links.texts):
@@ -178,11 +179,16 @@ def _warnings(edits: Edits) -> tuple[SamesenseWarning, ...]:
     if unjudged := sum(each.code == "not_english" for each in raised):
         message = (
             f"Changed sentences that don't look like English ({unjudged:,}) weren't judged, "
-            "and are listed as related."
+            f"and are listed as related. {language_remedy()}"
         )
         found[message] = SamesenseWarning(message, "not_english")
-    elif links.texts[0] != links.texts[1] and any(map(_is_foreign, links.texts)):
+    elif (
+        not policy.languages
+        and links.texts[0] != links.texts[1]
+        and any(map(_is_foreign, links.texts))
+    ):
         message = "A document doesn't look like English, so rewordings in it may be missed."
+        message += f" {language_remedy()}"
         found[message] = SamesenseWarning(message, "not_english")
     return (*found.values(), *_changed_heads(*edits.documents))
 

@@ -47,7 +47,7 @@ class Parts:
     def batches(self, name: str) -> Iterator[tuple[int, list[Pair]]]:
         """Each batch's count of rows, and those of its pairs that are still to be scored."""
         with self._opened(name) as (table, columns, _):
-            for rows, found in paired_batches(table, columns):
+            for rows, found in paired_batches(table, columns, self.task.any_language):
                 pairs = [pair for pair in found if pair]
                 yield len(rows), pairs if self.checkpoints.read(pairs) is None else []
 

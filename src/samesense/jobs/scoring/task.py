@@ -1,7 +1,7 @@
 """What is done to one table: which texts are compared, and which cells are added."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from samesense.compare.policy import Policy
 from samesense.io.tables.cells import Cell, cell_text
@@ -30,12 +30,17 @@ class Task:
     #: None asks for scores alone.
     verdicts: Policy | None
     guard_formulas: bool | None = None
+    #: Whether the model takes text that isn't English.
+    any_language: bool = False
 
     @property
     def added(self) -> list[AddedColumn]:
         explained = ("verdict", "reason") if self.verdicts else ()
         score = AddedColumn(f"{self.prefix}score", float)
         return [score, *(AddedColumn(self.prefix + name, str) for name in explained)]
+
+    def of(self, model: Model) -> "Task":
+        return replace(self, any_language=model.any_language)
 
     def columns(self, table: Table) -> Columns:
         check_names_are_free(table, self.added)
@@ -53,7 +58,7 @@ class Task:
         no_cells = [None, "unknown", "A text is blank."] if self.verdicts else [None]
 
         def extended_rows() -> Iterator[Extended]:
-            for rows, pairs in paired_batches(table, columns):
+            for rows, pairs in paired_batches(table, columns, self.any_language):
                 results = iter(new_cells([pair for pair in pairs if pair]))
                 for row, pair in zip(rows, pairs, strict=True):
                     yield row, next(results) if pair else no_cells
@@ -72,10 +77,12 @@ def check_lengths(table: Table, columns: Columns) -> None:
         _texts(table, row, columns)
 
 
-def paired_batches(table: Table, columns: Columns) -> Iterator[tuple[list[Row], list[Pair | None]]]:
+def paired_batches(
+    table: Table, columns: Columns, any_language: bool
+) -> Iterator[tuple[list[Row], list[Pair | None]]]:
     """Rows, with each one's texts or None if one is blank. Every pass cuts a table alike."""
     for rows in batches(table.rows(), lambda row: row, BATCH_ROWS, _BATCH_CHARACTERS):
-        yield rows, [_pair(table, row, columns) for row in rows]
+        yield rows, [_pair(table, row, columns, any_language) for row in rows]
 
 
 def _reason(explanation: Explanation) -> str:
@@ -86,9 +93,9 @@ def _reason(explanation: Explanation) -> str:
     return "; ".join([*shown, *map(str, explanation.warnings)])
 
 
-def _pair(table: Table, row: Row, columns: Columns) -> Pair | None:
+def _pair(table: Table, row: Row, columns: Columns, any_language: bool) -> Pair | None:
     pair = _texts(table, row, columns)
-    warning = pair_warning(*pair)
+    warning = pair_warning(*pair, any_language=any_language)
     if warning and warning.code == "blank":
         table.warn(row, "a text is blank or missing, so the row's score is empty.")
         return None
