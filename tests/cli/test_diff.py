@@ -142,6 +142,15 @@ def test_the_redline_gives_each_reason_as_a_comment(redline):
     assert any('under "Allowed:" in A, "Forbidden:" in B' in each for each in comments)
 
 
+def test_the_redline_of_hebrew_runs_from_right_to_left(run, files, tmp_path):
+    for path, fee in zip(files, "56", strict=True):
+        path.write_text(f"משלמים לחברת Acme Ltd סכום של {fee} שקלים.\n\nPay today.", "utf-8")
+    run("diff", *files, "--redline", tmp_path / "redline.docx")
+    hebrew, english = docx.Document(tmp_path / "redline.docx").element.xpath("//w:p")
+    assert hebrew.xpath("w:pPr/w:bidi") and not english.xpath(".//w:bidi | .//w:rtl")
+    assert hebrew.xpath(".//w:r[not(w:rPr/w:rtl)]/w:t/text()") == ["Acme Ltd"]
+
+
 def test_two_outputs_may_not_be_one_file(run, files, tmp_path):
     outcome = run("diff", *files, "--html", tmp_path / "out", "--redline", tmp_path / "out")
     assert outcome.status == 2 and not (tmp_path / "out").exists()
@@ -157,6 +166,12 @@ def test_git_runs_it_as_an_external_diff(files, tmp_path):
         text=True,
     )
     assert "quantity: $1,450 vs $1,540" in printed.stdout and not printed.stderr
+
+
+def test_as_a_difftool_it_names_the_file(run, files, monkeypatch):
+    monkeypatch.setenv("GIT_DIFF_PATH_TOTAL", "2")
+    monkeypatch.setenv("BASE", "legal/terms.txt")
+    assert run("diff", *files).out.startswith("samesense diff a/legal/terms.txt b/legal/terms.txt")
 
 
 def test_git_is_not_stopped_by_a_new_file_or_one_that_cannot_be_read(run, files):

@@ -55,22 +55,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     words = [arguments.a, *[arguments.b] * (arguments.b is not None), *arguments.from_git]
+    under_git = "GIT_DIFF_PATH_TOTAL" in os.environ
+    if len(words) == 2 and under_git and "BASE" in os.environ:
+        # `git difftool` gives two copies, and their name only in this variable.
+        return _compare_for_git(arguments, words, [os.environ["BASE"]] * 2)
     if len(words) == 2:
         return _compare(arguments, words, ["stdin" if path == "-" else path for path in words])
     if len(words) in _GIT_ARGUMENTS and all(map(_GIT_MODE.fullmatch, words[3:7:3])):
-        return _compare_for_git(arguments, words)
-    if len(words) == 1 and "GIT_DIFF_PATH_TOTAL" in os.environ:
+        return _compare_for_git(arguments, words[1:5:3], [words[0], *(words[7:8] or words[:1])])
+    if len(words) == 1 and under_git:
         print(f"{printable(words[0])} is unmerged.")
         return 0
     raise InputError(f"Name two documents, A and B, not {len(words)}.")
 
 
-def _compare_for_git(arguments: Namespace, words: Sequence[str]) -> int:
-    names = [f"a/{words[0]}", f"b/{words[7] if words[7:] else words[0]}"]
+def _compare_for_git(arguments: Namespace, paths: Sequence[str], tracked: Sequence[str]) -> int:
+    names = [f"a/{tracked[0]}", f"b/{tracked[1]}"]
     if not arguments.json:
         print(printable(f"samesense diff {names[0]} {names[1]}"), flush=True)
     try:
-        return _compare(arguments, [words[1], words[4]], names)
+        return _compare(arguments, paths, names)
     except InputError as error:
         if arguments.same:
             raise

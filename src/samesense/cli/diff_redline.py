@@ -1,6 +1,7 @@
 """A diff as a Word document: B with its changes accepted, and A with them rejected."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -239,11 +240,20 @@ class _Writer:
 
     def _fill(self, written: Any, paragraph: _Paragraph) -> Any:
         """Returns the paragraph's XML."""
-        for _, group in groupby(paragraph.runs, lambda run: (run.change, run.segment)):
-            runs = list(group)
+        directed = zip(paragraph.runs, _run_leftwards(paragraph.runs), strict=True)
+        for key, group in groupby(
+            directed, lambda each: (each[1], each[0].change, each[0].segment)
+        ):
+            runs = [each for each, _ in group]
             run = written.add_run(_writable("".join(each.text for each in runs)))
+            if key[0]:
+                run.font.rtl = True
             self._written.append((run, runs[0]))
-        return run.element.getparent()
+        element = run.element.getparent()
+        is_leftwards = _is_leftwards("".join(each.text for each in paragraph.runs))
+        if is_leftwards and not element.xpath("w:pPr/w:bidi"):
+            element.get_or_add_pPr().insert_element_before(OxmlElement("w:bidi"), "w:ind")
+        return element
 
     def _add_comments(self, diff: Diff) -> None:
         runs: dict[int, list[Any]] = {}
@@ -264,6 +274,21 @@ class _Writer:
     def _revision(self, change: str) -> Any:
         values = {"id": str(next(self._ids)), "author": _AUTHOR, "date": self._now}
         return OxmlElement(change, {qn(f"w:{name}"): value for name, value in values.items()})
+
+
+def _is_leftwards(text: str) -> bool | None:
+    """Whether its first letter runs from right to left. None if it has no letter."""
+    sorts = (sort for sort in map(unicodedata.bidirectional, text) if sort in ("L", "R", "AL"))
+    return next((sort != "L" for sort in sorts), None)
+
+
+def _run_leftwards(runs: Sequence[_Run]) -> Iterator[bool]:
+    """Word must be told each run's direction. Between unlike ones, it is the paragraph's."""
+    groups = [(way, len([*own])) for way, own in groupby(_is_leftwards(run.text) for run in runs)]
+    main = next((way for way, _ in groups if way is not None), False)
+    ways = [main, *(way for way, _ in groups), main]
+    for (way, size), before, after in zip(groups, ways, ways[2:], strict=False):
+        yield from [bool(before if before == after else main) if way is None else way] * size
 
 
 def _reason(segment: Segment) -> str:
