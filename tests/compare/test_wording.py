@@ -4,6 +4,7 @@ from samesense.compare.policy import checked_policy
 from samesense.compare.wording import Change, change_between
 
 FORM = [
+    ("You may re-enter the hall.", "You may reenter the hall."),
     ("The fee is $1,000.", "The fee is $1000"),
     ("Pay within 30 days.", "Pay within thirty days."),
     ("Pay within 30 days.", "Pay within thirty (30) days."),
@@ -43,6 +44,8 @@ EXTENT = [
     ("The Buyer may cancel.", "The Buyer may also cancel."),
 ]
 CONTENT = [
+    ("He will resign the contract.", "He will re-sign the contract."),
+    ("The tenants' deposit is held.", "The tenant's deposit is held."),
     ("The Customer may terminate the Services.", "The Customer may suspend the Services."),
     ("The Supplier shall deliver.", "The Supplier should deliver."),
     ("It will use reasonable efforts.", "It will use best efforts."),

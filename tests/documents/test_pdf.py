@@ -66,6 +66,12 @@ def test_a_paragraph_runs_on_across_pages_without_their_heads_or_its_hyphens(rea
     assert document.place(document.text.index("agent")) == "page 2"
 
 
+def test_a_line_may_end_inside_an_address(read):
+    document = read(lines("The terms are at example.com/", "terms and apply to every", "day."))
+    found = samesense.diff("The terms are at example.com/terms and apply to every day.", document)
+    assert [each.status for each in found.segments] == ["same"]
+
+
 def test_the_first_lines_of_pages_are_not_taken_for_running_heads(read):
     pages = [lines(f"The fee is ${n}.", "", "Pay it today.", y=750) for n in (10, 20, 30)]
     assert read(*pages).text.count("The fee is") == 3

@@ -73,6 +73,18 @@ def test_items_swapped_between_headings_are_conflicts(read, ending):
     ]
 
 
+def test_a_list_needs_no_bullets():
+    form = "Allowed:\n{}\n\nForbidden:\n{}"
+    found = changes(form.format("Cats", "Dogs"), form.format("Dogs", "Cats"))
+    assert [status for status, _ in found] == ["conflict", "conflict"]
+
+
+def test_a_space_that_matters_is_marked():
+    assert changes("Run it with --force now.", "Run it with -- force now.") == [
+        ("related", "detail: --force vs -- force")
+    ]
+
+
 @pytest.mark.parametrize(
     "form",
     [

@@ -4,6 +4,7 @@ In a contract, "suspend" is no rewording of "terminate", however alike a model f
 term is given a key, which it shares only with its sure equivalents, and the keys must match.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -46,6 +47,8 @@ _EXACTING = frozenset(
     """no later than, or later, or earlier, throughout, several, a few, into, onto, toward,
     towards, in case, could, had to, these, those, being""".replace("\n    ", " ").split(", ")
 )
+# Before a consonant, the hyphen tells two words apart: "re-sign", "resign".
+_AGAIN = re.compile("[Rr]e-[^aeiou]")
 _OPENS_ADVERBIAL = ("preposition", "relation", "connective")
 
 
@@ -115,8 +118,10 @@ def _keys_by_form(a: Sentence, b: Sentence, aliases: Aliases) -> dict[Term, str]
     for own, other in ((a, b), (b, a)):
         for term in _lone(own, other, keys):
             for sort, run in respellings(term, own, other):
-                # A plural is no other spelling, and only capitals surely make an acronym.
+                # Neither a plural nor "tenant's" is a spelling of "tenants'".
                 is_respelled = sort == "spelling" and term.word[-1] == run[-1].word[-1]
+                is_respelled &= run[-1].key != "'s"
+                # Only capitals surely make an acronym.
                 if is_respelled or (sort == "acronym" and term.text.isupper() and term.text[1:]):
                     join(run, keys[term])
     for x, y in _lone_pairs(a, b, keys):
@@ -133,6 +138,8 @@ def _spelling(sentence: Sentence, term: Term) -> str:
         return f"={term.text}"
     if is_letter(sentence, term):
         return term.text
+    if _AGAIN.match(term.text):
+        return term.text.lower()
     return term.key if term.word in ("&", "an", "'ll", "'ve") else american(term.word)
 
 
@@ -147,7 +154,7 @@ def _lone(own: Sentence, other: Sentence, keys: dict[Term, str]) -> list[Term]:
 
 def _lone_pairs(a: Sentence, b: Sentence, keys: dict[Term, str]) -> Iterator[tuple[Term, Term]]:
     in_a, in_b = _lone(a, b, keys), _lone(b, a, keys)
-    return ((x, y) for x in in_a for y in in_b if x.kind == y.kind == CONTENT)
+    return ((x, y) for x in in_a for y in in_b if x.kind == y.kind == CONTENT and x.word != y.word)
 
 
 def _tokens(sentence: Sentence, keys: dict[Term, str]) -> list[_Token]:

@@ -78,6 +78,8 @@ class Document:
     #: The headers and footers of its pages, which are in no block.
     running_heads: tuple[str, ...] = ()
     warnings: tuple[SamesenseWarning, ...] = ()
+    #: The offsets of a PDF's spaces that stand for the end of a line, which may be inside a word.
+    wraps: tuple[int, ...] = ()
 
     def index_at(self, offset: int) -> int:
         """The index of the block that holds an offset of `text`."""

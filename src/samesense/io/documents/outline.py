@@ -147,6 +147,7 @@ def assembled(name: str, format: Format, drafts: Sequence[Draft], extras: Extras
     breaks: list[tuple[int, int]] = []
     links: list[Hyperlink] = []
     start = 0
+    wraps: list[int] = []
     for draft, found in zip(drafts, typed, strict=True):
         # An automatic number is text to its reader, and an automatic bullet isn't.
         label = draft.label
@@ -160,6 +161,8 @@ def assembled(name: str, format: Format, drafts: Sequence[Draft], extras: Extras
                 breaks.append((here if len(text) > body else start, piece.where))
             if words.strip() and piece.target:
                 _extend(links, Hyperlink(here, here + len(words.rstrip()), piece.target))
+            if format == "pdf" and piece.text.startswith("\n") and words.startswith(" "):
+                wraps.append(here)
             text += words
         text = text.rstrip()
         if found and (not found.groupdict().get("number") or found["number"] in numbers):
@@ -183,6 +186,7 @@ def assembled(name: str, format: Format, drafts: Sequence[Draft], extras: Extras
         tuple(links),
         tuple(dict.fromkeys(extras.running_heads)),
         tuple(SamesenseWarning(f"{name} {said}", code) for code, said in extras.warnings.items()),
+        tuple(wraps),
     )
 
 
@@ -211,7 +215,9 @@ def outlined(blocks: Sequence[Block]) -> tuple[Block, ...]:
         if block.kind == "note":
             parent = last
         else:
-            rank, style = _rank(block, blocks[index + 1 : index + 2]), _style(block, above, done)
+            is_listed = bool(above) and above[-1][0] == _LEAD_IN
+            rank = _rank(block, blocks[index + 1 : index + 2], is_listed=is_listed)
+            style = _style(block, above, done)
             _close(above, block, rank, style, done)
             parent, last = above[-1][2] if above else None, index
             leads_in = block.text.endswith((":", "?")) and block.kind == "paragraph"
@@ -222,12 +228,13 @@ def outlined(blocks: Sequence[Block]) -> tuple[Block, ...]:
     return tuple(done)
 
 
-def _rank(block: Block, following: Sequence[Block]) -> int:
+def _rank(block: Block, following: Sequence[Block], *, is_listed: bool) -> int:
     if block.kind == "heading":
         return block.level
-    is_short = len(block.text.split(maxsplit=_LONGEST_TITLE_WORDS)) <= _LONGEST_TITLE_WORDS
-    if block.kind == "paragraph" and is_short and block.text.endswith((":", "?")):
+    if _is_lead_in(block):
         return _LEAD_IN
+    if is_listed and block.kind == "paragraph" and any(map(_is_lead_in, following)):
+        return _PARAGRAPH  # The last line of a list without bullets is no title of the next list.
     # People make headings by hand too: a few words, and then some prose or a list.
     if _may_be_title(block) and following and (block.kind == "paragraph" or block.is_numbered):
         (after,) = following
@@ -235,6 +242,11 @@ def _rank(block: Block, following: Sequence[Block]) -> int:
         if is_prose or (block.kind == "paragraph" and after.kind in ("item", "cell")):
             return _TITLE
     return _PARAGRAPH if block.kind == "paragraph" else _ITEM
+
+
+def _is_lead_in(block: Block) -> bool:
+    is_short = len(block.text.split(maxsplit=_LONGEST_TITLE_WORDS)) <= _LONGEST_TITLE_WORDS
+    return block.kind == "paragraph" and is_short and block.text.endswith((":", "?"))
 
 
 def _may_be_title(block: Block) -> bool:

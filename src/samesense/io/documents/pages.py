@@ -355,6 +355,8 @@ class _Layout:
                     joint = hyphen_at_break(before.text[:-1], word.text, self.known)
                     draft.pieces[-1] = before._replace(text=before.text[:-1] + joint)
                     text = word.text
+                elif before:
+                    text = f"\n{text}"
                 draft.pieces.append(Piece(text, line.page, word.target))
 
 

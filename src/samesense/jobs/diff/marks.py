@@ -19,14 +19,18 @@ Stretch = tuple[int, int]
 # A word is marked whole, with its accents and any line break that was mended inside it.
 _LETTERS = r"[\w\u0300-\u036f\xad\u200b]+"
 _TOKEN = re.compile(rf"[$€£¥]?{_LETTERS}(?:(?:['’]|(?<=\d)[.,](?=\d)){_LETTERS})*|\S")
+#: For where only the spaces differ, and yet it matters: "rm /tmp", "rm / tmp".
+BETWEEN_SPACES = re.compile(r"\S+")
 # More changes than this are listed as one, since the sentence has been rewritten.
 _MOST_LISTED = 4
 
 
-def compared_words(a: Passage, b: Passage) -> Iterator[tuple[bool, list[Stretch], list[Stretch]]]:
+def compared_words(
+    a: Passage, b: Passage, token: re.Pattern[str] = _TOKEN
+) -> Iterator[tuple[bool, list[Stretch], list[Stretch]]]:
     """Alternate runs of tokens: whether they are equal, and where they stand on each side."""
     tokens = [
-        [m for m in _TOKEN.finditer(each.source, each.start, each.end) if normalise(m.group())]
+        [m for m in token.finditer(each.source, each.start, each.end) if normalise(m.group())]
         for each in (a, b)
     ]
     steps = LCSseq.opcodes(*([normalise(m.group()) for m in side] for side in tokens))
@@ -38,13 +42,16 @@ def compared_words(a: Passage, b: Passage) -> Iterator[tuple[bool, list[Stretch]
 
 
 def changed_words(
-    passages: Sequence[Passage], documents: Sequence[Document], named: Sequence[Difference]
+    passages: Sequence[Passage],
+    documents: Sequence[Document],
+    named: Sequence[Difference],
+    token: re.Pattern[str] = _TOKEN,
 ) -> list[Difference]:
     """A detail for each change that isn't in one of the `named` differences already."""
     marked = [s for each in named for s in each.a], [s for each in named for s in each.b]
     changes = [
         [_spans(documents[side].text, tokens[side], marked[side]) for side in (0, 1)]
-        for is_equal, *tokens in compared_words(*passages)
+        for is_equal, *tokens in compared_words(passages[0], passages[1], token)
         if not is_equal
     ]
     changes = [change for change in changes if any(change)]

@@ -9,7 +9,7 @@ from samesense.compare.policy import Policy
 from samesense.errors import SamesenseWarning
 from samesense.io.documents import Document
 from samesense.jobs.diff.edits import Edits
-from samesense.jobs.diff.marks import changed_links, changed_words, span_of
+from samesense.jobs.diff.marks import BETWEEN_SPACES, changed_links, changed_words, span_of
 from samesense.jobs.diff.result import Diff, Segment, Status
 from samesense.jobs.diff.structure import Shift, Structure
 from samesense.models.inputs import language_remedy
@@ -109,6 +109,8 @@ def _judged(
         if each.kind != DETAIL
     ]
     words = [] if is_copy else changed_words(passages, documents, named)
+    if told is not None and told.verdict != "same" and not (named or words):
+        words = changed_words(passages, documents, named, BETWEEN_SPACES)
 
     around = [*_changed_signs(edits, runs), *changed_links(passages, documents)]
     if shift:

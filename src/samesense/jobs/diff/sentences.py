@@ -33,6 +33,8 @@ def readings_of(a: Document, b: Document) -> tuple[str, str]:
                 reading[start:end] = " " * (end - start)
     words = ["".join(reading).split() for reading in readings]
     for side, document in enumerate((a, b)):
+        for offset in _inside_words(document, words[1 - side]):
+            readings[side][offset] = "\u200b"
         labels = {block.label for block in document.blocks}
         own, other = (
             {(word, *each[i + 1 : i + 3]) for i, word in enumerate(each) if word in labels}
@@ -45,6 +47,16 @@ def readings_of(a: Document, b: Document) -> tuple[str, str]:
                 start += block.start
                 readings[side][start : start + len(block.label)] = block.label
     return "".join(readings[0]), "".join(readings[1])
+
+
+def _inside_words(document: Document, others: Sequence[str]) -> Iterator[int]:
+    """The ends of lines that cut what the other document has in one piece, such as an address."""
+    whole, apart = (set(others), set(pairwise(others))) if document.wraps else ((), ())
+    for offset in document.wraps:
+        before = document.text[max(0, offset - _LONGEST) : offset].rsplit(maxsplit=1)[-1]
+        after = document.text[offset : offset + _LONGEST].split(maxsplit=1)[0]
+        if before + after in whole and (before, after) not in apart:
+            yield offset
 
 
 def sentences_of(document: Document, source: str) -> Iterator[Passage]:
