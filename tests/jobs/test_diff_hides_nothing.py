@@ -79,6 +79,15 @@ def test_a_list_needs_no_bullets():
     assert [status for status, _ in found] == ["conflict", "conflict"]
 
 
+@pytest.mark.filterwarnings("ignore::samesense.SamesenseWarning")
+@pytest.mark.parametrize(
+    ("form", "old", "new"),
+    [("家賃は月額{}円とする。", "80,000", "90,000"), ("यह {} हर महीने देना है।", "किराया", "किराना")],
+)
+def test_words_of_other_scripts_are_marked_whole_and_alone(form, old, new):
+    assert changes(form.format(old), form.format(new)) == [("related", f"detail: {old} vs {new}")]
+
+
 def test_a_space_that_matters_is_marked():
     assert changes("Run it with --force now.", "Run it with -- force now.") == [
         ("related", "detail: --force vs -- force")

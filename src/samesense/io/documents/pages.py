@@ -22,6 +22,7 @@ from samesense.io.documents.outline import (
     raised,
     words_in,
 )
+from samesense.text.scripts import UNSPACED
 
 # Gaps: within a word, as for a space, and wider than justifying usually makes one.
 _TOUCHING, _NARROWEST_SPACE, _GUTTER = 0.1, 0.15, 1.2
@@ -213,7 +214,9 @@ def _leading(lines: Sequence[Line]) -> float:
     steps = Counter(
         round(step, 1)
         for line, below in pairwise(lines)
-        if below.text[0].islower() and not ENDS_CLAUSE.search(line.text)
+        if below.text[0].isalpha()
+        and not below.text[0].isupper()
+        and not ENDS_CLAUSE.search(line.text)
         if 1 <= (step := (below.baseline - line.baseline) / line.size) < _WIDEST_LEADING
     )
     return steps.most_common(1)[0][0] if steps else _USUAL_LEADING
@@ -354,6 +357,8 @@ class _Layout:
                 if before and before.text[-1] in HYPHENS and before.text[-2:-1].isalnum():
                     joint = hyphen_at_break(before.text[:-1], word.text, self.known)
                     draft.pieces[-1] = before._replace(text=before.text[:-1] + joint)
+                    text = word.text
+                elif before and UNSPACED.match(word.text) and not before.text[-1].isascii():
                     text = word.text
                 elif before:
                     text = f"\n{text}"

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from unicodedata import category
 from urllib.parse import unquote
 
 from rapidfuzz.distance import LCSseq
@@ -13,12 +14,15 @@ from samesense.io.documents.document import Hyperlink
 from samesense.results import DETAIL, Difference, Span, difference
 from samesense.text.normalise import normalise
 from samesense.text.passages import Passage
+from samesense.text.scripts import UNSPACED
 
 Stretch = tuple[int, int]
 
-# A word is marked whole, with its accents and any line break that was mended inside it.
-_LETTERS = r"[\w\u0300-\u036f\xad\u200b]+"
-_TOKEN = re.compile(rf"[$€£¥]?{_LETTERS}(?:(?:['’]|(?<=\d)[.,](?=\d)){_LETTERS})*|\S")
+# A word is marked whole, with its accents and any line break that was mended inside it. In a
+# script without spaces, each character is a token.
+_ACCENTS = "".join(c for c in map(chr, range(0x300, 0x2000)) if category(c).startswith("M"))
+_LETTERS = rf"(?:(?!{UNSPACED.pattern})[\w{_ACCENTS}\xad\u200b])+"
+_TOKEN = re.compile(rf"[$€£¥]?{_LETTERS}(?:(?:['’]|(?<=\d)[.,](?=\d)){_LETTERS})*|\S[{_ACCENTS}]*")
 #: For where only the spaces differ, and yet it matters: "rm /tmp", "rm / tmp".
 BETWEEN_SPACES = re.compile(r"\S+")
 # More changes than this are listed as one, since the sentence has been rewritten.
