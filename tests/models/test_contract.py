@@ -108,7 +108,7 @@ def test_saving_and_loading_changes_nothing(model, expected, tmp_path):
     assert_close(copy.score_pairs(PAIRS), expected)
 
 
-def test_eight_threads_share_a_fresh_model(model, expected):
+def test_eight_threads_share_a_fresh_model(model, expected, fresh_models):
     fresh = samesense.load(model.name)
     with ThreadPoolExecutor(8) as pool:
         for scores in pool.map(fresh.score_pairs, [PAIRS] * 16):
