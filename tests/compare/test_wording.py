@@ -4,6 +4,7 @@ from samesense.compare.policy import checked_policy
 from samesense.compare.wording import Change, change_between
 
 FORM = [
+    ("Ages 5-10 come Monday-Friday.", "Ages 5–10 come Monday–Friday."),
     ("You may re-enter the hall.", "You may reenter the hall."),
     ("The fee is $1,000.", "The fee is $1000"),
     ("Pay within 30 days.", "Pay within thirty days."),
@@ -44,6 +45,8 @@ EXTENT = [
     ("The Buyer may cancel.", "The Buyer may also cancel."),
 ]
 CONTENT = [
+    ("Pay the fee (less tax) and costs.", "Pay the fee (less tax and costs)."),
+    ("Ann and Bob get $5 and $9 respectively.", "Bob and Ann get $5 and $9 respectively."),
     ("He will resign the contract.", "He will re-sign the contract."),
     ("The tenants' deposit is held.", "The tenant's deposit is held."),
     ("The Customer may terminate the Services.", "The Customer may suspend the Services."),

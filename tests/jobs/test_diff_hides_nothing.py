@@ -186,6 +186,25 @@ def test_references_are_read_with_the_numbers_of_their_clauses():
     assert changes(old, new.format(1))[1][0] == "conflict"
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "verdict"),
+    [
+        ("Set `color` to red.", "Set `colour` to red.", "related"),
+        ("Set `size` to pick a color.", "Set size to pick a `colour`.", "same"),
+        ("```\nplan:\n  fee: 1\ntax: 2\n```", "```\nplan:\n  fee: 1\n  tax: 2\n```", "related"),
+        ("```\nmake clean\nmake all\n```", "```\nmake all\nmake clean\n```", "related"),
+    ],
+)
+def test_code_keeps_its_spelling_its_indents_and_its_order(read, a, b, verdict):
+    assert samesense.diff(read(a), read(b)).verdict == verdict
+
+
+def test_a_definition_belongs_to_its_term(read):
+    form = "<dl><dt>Buyer<dd>{}<dt>Seller<dd>{}</dl>"
+    a, b = read(form.format("Acme", "Bolt"), ".html"), read(form.format("Bolt", "Acme"), ".html")
+    assert samesense.diff(a, b).verdict == "conflict"
+
+
 def test_markup_is_no_change_and_a_link_target_is_no_conflict(read):
     a = read("See the *current* [fees](https://example.com/v1/4.html) and `terms`.")
     same = read('<p style="margin:4px">See the <b>current</b> fees and terms.', ".html")

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
@@ -49,6 +49,7 @@ _EXACTING = frozenset(
 )
 # Before a consonant, the hyphen tells two words apart: "re-sign", "resign".
 _AGAIN = re.compile("[Rr]e-[^aeiou]")
+_JOINING_DASH = re.compile(r"(?<=\w)–(?=\w)")
 _OPENS_ADVERBIAL = ("preposition", "relation", "connective")
 
 
@@ -62,7 +63,7 @@ def change_between(text_a: str, text_b: str, aliases: Aliases = ()) -> Change:
     """For two normalised texts."""
     if text_a == text_b:
         return Change.FORM
-    a, b = _said_once(text_a), _said_once(text_b)
+    a, b = (_said_once(_JOINING_DASH.sub("-", text)) for text in (text_a, text_b))
     keys = _keys_by_form(a, b, aliases)
     if _written(a, keys) == _written(b, keys):
         changed = _changes_case(a, b) or _changes_pauses(a, b, keys)
@@ -280,6 +281,8 @@ def _cases(sentence: Sentence) -> tuple[Counter[str], Counter[str]]:
 
 def _changes_pauses(a: Sentence, b: Sentence, keys: dict[Term, str]) -> bool:
     """For the same words: whether a pause has moved, or a comma that may matter come or gone."""
+    if (brackets := _brackets(a, keys)) and _brackets(b, keys) not in ([], brackets):
+        return True
     pauses = _pauses(a, keys), _pauses(b, keys)
     only = [{n: mark for n, mark in pauses[s].items() if n not in pauses[1 - s]} for s in (0, 1)]
     terms = [each.term for each in _tokens(a, keys)]
@@ -300,6 +303,12 @@ def _pauses(sentence: Sentence, keys: dict[Term, str]) -> dict[int, str]:
         if count and not keys[term] and term.text[0] in ".,;:!()–—-":
             found[count] = term.text
     return {place: mark for place, mark in found.items() if place < count}
+
+
+def _brackets(sentence: Sentence, keys: dict[Term, str]) -> list[int]:
+    """How many words come before each."""
+    counts = accumulate(bool(keys[term]) for term in sentence.terms)
+    return [n for n, term in zip(counts, sentence.terms, strict=True) if term.text in ("(", ")")]
 
 
 def _restricts(sentence: Sentence) -> int:
@@ -339,7 +348,8 @@ def _is_turned(a: Sentence, b: Sentence, in_a: list[_Token], in_b: list[_Token])
             return True
     start, end = Prefix.similarity(left, right), len(left) - Postfix.similarity(left, right)
     old, new = left[start:end], right[start:end]
-    if len(old) == 3 and old[1] in ("and", "or") and old[::-1] == new:
+    is_ordered = any(term.word in ("respectively", "order") for term in a.terms)
+    if len(old) == 3 and old[1] in ("and", "or") and old[::-1] == new and not is_ordered:
         return in_a[start].term.kind == CONTENT and a.part_of_speech(in_a[start].term) != VERB
     # "The consent of the Buyer" for "the Buyer's consent".
     owned = [i for i in range(start + 1, end) if _is_after(a, in_a[i - 1], in_a[i], "of")]

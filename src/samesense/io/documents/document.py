@@ -45,7 +45,7 @@ class Block:
     text: str
     #: Its bullet or number, such as "(a)", whether typed or automatic.
     label: str = ""
-    #: Of a heading, from 1. Of a list item, greater for one that is further in.
+    #: Of a heading, from 1. Of a list item or a line of code, greater for one that is further in.
     level: int = 0
     cell: Cell | None = None
     #: Where it starts: Word files have neither, and only a PDF has pages.
@@ -80,6 +80,8 @@ class Document:
     warnings: tuple[SamesenseWarning, ...] = ()
     #: The offsets of a PDF's spaces that stand for the end of a line, which may be inside a word.
     wraps: tuple[int, ...] = ()
+    #: The start and end of each stretch of Markdown or HTML that is set as code.
+    code: tuple[tuple[int, int], ...] = ()
 
     def index_at(self, offset: int) -> int:
         """The index of the block that holds an offset of `text`."""

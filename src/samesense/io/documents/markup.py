@@ -32,7 +32,8 @@ _BLOCKS = frozenset(
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol
     option p pre section summary table tbody td tfoot th thead tr ul""".split()
 )
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+# A definition stands under its term.
+_HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"\s*\[?(?:\d{1,3}(?::\d+)?|[a-z*†‡]{1,3})\]?\s*")
 _LABEL = re.compile(rf"\s*{LABEL}")
@@ -95,6 +96,7 @@ class _Setting:
     cell: Cell | None = None
     target: str = ""
     is_raised: bool = False
+    is_code: bool = False
     #: Gives the labels of the innermost list.
     labels: "_Labels | None" = None
 
@@ -173,6 +175,8 @@ class _Reader:
             return replace(setting, target=element.get("href", ""))
         if tag == "sup":
             return replace(setting, is_raised=True)
+        if tag in ("code", "kbd", "samp"):
+            return replace(setting, is_code=True)
         if tag == "table" and _holds_data(element):
             self._cells |= _grid(element, next(self._tables))
         if element in self._cells:
@@ -186,7 +190,7 @@ class _Reader:
             first = _number(element, "start", len(element) if step < 0 else 1)
             labels = _Labels(element.get("type", "1") if tag == "ol" else "", first, step)
             return replace(setting, kind="item", level=setting.level + 1, labels=labels)
-        return replace(setting, kind="code") if tag == "pre" else setting
+        return replace(setting, kind="code", is_code=True) if tag == "pre" else setting
 
     def _add(self, text: str, setting: _Setting) -> None:
         for number, line in enumerate(text.split("\n")):
@@ -196,12 +200,16 @@ class _Reader:
             if self._open is None and line.strip():
                 # A later paragraph of an item stands under its first.
                 level = setting.level + (setting.kind == "item" and not self._label)
+                if setting.kind == "code":
+                    level = len(line) - len(line.lstrip())
                 self._open = Draft(setting.kind, [], self._label, level, setting.cell)
                 self.drafts.append(self._open)
                 self._label = ""
             if self._open is not None:
                 written = " " * (number > 0) + (raised(line) if setting.is_raised else line)
-                self._open.pieces.append(Piece(written, self._line, setting.target))
+                self._open.pieces.append(
+                    Piece(written, self._line, setting.target, setting.is_code)
+                )
 
     def _opens_clause(self, line: str) -> bool:
         """Markdown has no lists of "(a)" or "4.2", so people type them, one to a line."""

@@ -42,6 +42,7 @@ class Piece(NamedTuple):
     #: Its line, or its page in a PDF, if the format has either.
     where: int | None = None
     target: str = ""
+    is_code: bool = False
 
 
 @dataclass
@@ -148,6 +149,7 @@ def assembled(name: str, format: Format, drafts: Sequence[Draft], extras: Extras
     links: list[Hyperlink] = []
     start = 0
     wraps: list[int] = []
+    code: list[tuple[int, int]] = []
     for draft, found in zip(drafts, typed, strict=True):
         # An automatic number is text to its reader, and an automatic bullet isn't.
         label = draft.label
@@ -157,10 +159,13 @@ def assembled(name: str, format: Format, drafts: Sequence[Draft], extras: Extras
             words = re.sub(r"\s+", " ", piece.text)
             words = words.lstrip() if not text or text[-1] == " " else words
             here = start + len(text)
+            span = here + words.startswith(" "), here + len(words.rstrip())
             if words.strip() and piece.where and (not breaks or breaks[-1][1] != piece.where):
                 breaks.append((here if len(text) > body else start, piece.where))
             if words.strip() and piece.target:
-                _extend(links, Hyperlink(here, here + len(words.rstrip()), piece.target))
+                _extend(links, Hyperlink(*span, piece.target))
+            if words.strip() and piece.is_code:
+                code.append(span)
             if format == "pdf" and piece.text.startswith("\n") and words.startswith(" "):
                 wraps.append(here)
             text += words
@@ -187,6 +192,7 @@ def assembled(name: str, format: Format, drafts: Sequence[Draft], extras: Extras
         tuple(dict.fromkeys(extras.running_heads)),
         tuple(SamesenseWarning(f"{name} {said}", code) for code, said in extras.warnings.items()),
         tuple(wraps),
+        tuple(code),
     )
 
 

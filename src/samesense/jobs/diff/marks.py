@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TypeVar
 from unicodedata import category
 from urllib.parse import unquote
 
@@ -17,6 +18,7 @@ from samesense.text.passages import Passage
 from samesense.text.scripts import UNSPACED
 
 Stretch = tuple[int, int]
+_Placed = TypeVar("_Placed", Stretch, Hyperlink)
 
 # A word is marked whole, with its accents and any line break that was mended inside it. In a
 # script without spaces, each character is a token.
@@ -72,6 +74,19 @@ def _spans(text: str, tokens: Sequence[Stretch], marked: Sequence[Span]) -> list
     return [span_of(text, run[0][0], run[-1][1]) for run in runs]
 
 
+def changes_code(passages: Sequence[Passage], documents: Sequence[Document]) -> bool:
+    """Code has no other spellings. Words that are newly set as code haven't changed."""
+    old, new = (
+        [
+            document.text[max(start, passage.start) : min(end, passage.end)]
+            for start, end in _overlapping(document.code, passage)
+        ]
+        for document, passage in zip(documents, passages, strict=True)
+    )
+    a, b = (each.source[each.start : each.end] for each in passages)
+    return any(code not in b for code in old) and any(code not in a for code in new)
+
+
 def span_of(text: str, start: int, end: int) -> Span:
     return Span(start, end, text[start:end])
 
@@ -82,7 +97,7 @@ def changed_links(passages: Sequence[Passage], documents: Sequence[Document]) ->
     sides = [
         [
             link
-            for link in _links_in(document, passage)
+            for link in _overlapping(document.links, passage)
             if is_one_format or link.target.startswith(("http:", "https:"))
         ]
         for document, passage in zip(documents, passages, strict=True)
@@ -101,10 +116,10 @@ def changed_links(passages: Sequence[Passage], documents: Sequence[Document]) ->
     return [Difference(DETAIL, a, b, f"link: {old} vs {new}")]
 
 
-def _links_in(document: Document, passage: Passage) -> Sequence[Hyperlink]:
-    first = bisect_left(document.links, passage.start + 1, key=lambda link: link.end)
-    last = bisect_left(document.links, passage.end, key=lambda link: link.start)
-    return document.links[first:last]
+def _overlapping(stretches: Sequence[_Placed], passage: Passage) -> Sequence[_Placed]:
+    first = bisect_left(stretches, passage.start + 1, key=lambda each: each[1])
+    last = bisect_left(stretches, passage.end, key=lambda each: each[0])
+    return stretches[first:last]
 
 
 def _address(link: Hyperlink) -> str:

@@ -9,7 +9,13 @@ from samesense.compare.policy import Policy
 from samesense.errors import SamesenseWarning
 from samesense.io.documents import Document
 from samesense.jobs.diff.edits import Edits
-from samesense.jobs.diff.marks import BETWEEN_SPACES, changed_links, changed_words, span_of
+from samesense.jobs.diff.marks import (
+    BETWEEN_SPACES,
+    changed_links,
+    changed_words,
+    changes_code,
+    span_of,
+)
 from samesense.jobs.diff.result import Diff, Segment, Status
 from samesense.jobs.diff.structure import Shift, Structure
 from samesense.models.inputs import language_remedy
@@ -116,7 +122,9 @@ def _judged(
     if shift:
         kind = "role" if shift.is_exchange or shift.headings in opposed else DETAIL
         around.append(Difference(kind, (a,), (b,), shift.message))
-    counting = {each.kind for each in around} - policy.ignore
+    counting = {each.kind for each in around}
+    counting |= {DETAIL} if words and changes_code(passages, documents) else set()
+    counting -= policy.ignore
     # Counterparts by their place or their words are related, whatever the model finds.
     verdicts: list[Verdict] = ["same" if told is None else told.verdict]
     verdicts = ["related"] if verdicts == ["unrelated"] else verdicts

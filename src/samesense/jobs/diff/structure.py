@@ -62,6 +62,8 @@ class Outline:
                 found.append(sentence - 1)
             if block.kind in ("item", "cell"):
                 found.append(self.within(self._indexes[sentence]).start)
+        elif sentence and block.kind == self.block(sentence - 1).kind == "code":
+            found.append(sentence - 1)
         while block.parent is not None:
             own, block = self.within(block.parent), self.document.blocks[block.parent]
             found += own[-1:] if block.text.endswith((":", "?")) else own[:1]
@@ -133,7 +135,8 @@ class Structure:
 
     def shifts(self) -> dict[Runs, Shift]:
         # The later are the more particular.
-        return dict([*self._stale(), *self._reordered(), *self._rehomed(), *self._recelled()])
+        kinds = self._stale, self._indented, self._reordered, self._rehomed, self._recelled
+        return dict(each for kind in kinds for each in kind())
 
     def only_follows_numbers(self, runs: Runs) -> bool:
         """Whether all that changed is a reference, along with the number of its clause."""
@@ -162,6 +165,13 @@ class Structure:
             for old in sorted(a & b):
                 if (new := self._renumbered.get(old, old)) not in (old, *b):
                     yield runs, Shift(f"reference: {old} in A is numbered {new} in B")
+
+    def _indented(self) -> Iterator[tuple[Runs, Shift]]:
+        """Lines of code whose indent has changed."""
+        for runs in self._ordered if self._is_one_format else ():
+            a, b = self._blocks(runs)
+            if a.kind == b.kind == "code" and a.level != b.level:
+                yield runs, Shift(f"indent: {a.level} in A, {b.level} in B")
 
     def _reordered(self) -> Iterator[tuple[Runs, Shift]]:
         """Numbered items that have another turn."""
