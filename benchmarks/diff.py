@@ -49,17 +49,18 @@ def material(part: splits.Part, chance: random.Random) -> dict[str, list[tuple[s
     return found
 
 
-def plant(part: splits.Part, words: int, chance: random.Random, *, revise: bool) -> list[Planted]:
+def plant(part: splits.Part, words: int, chance: random.Random, edited: float) -> list[Planted]:
     pools = material(part, chance)
 
     def spare() -> str:
         return max(pools.values(), key=len).pop()[0]
 
+    shares = [edited * share / sum(EDITS.values()) for share in EDITS.values()]
     planted = []
     while words > 0:
-        (edit,) = chance.choices([*EDITS, "copy"], [*EDITS.values(), 1 - sum(EDITS.values())])
-        if not revise or edit == "copy":
-            edit, sides = "copy", [spare()] * 2
+        (edit,) = chance.choices([*EDITS, "copy"], [*shares, 1 - edited])
+        if edit == "copy":
+            sides = [spare()] * 2
         elif edit == "split or merge":
             first, second = spare(), spare()
             sides = [f"{first} {second}", f"{first[:-1]}, and {second[0].lower()}{second[1:]}"]
@@ -118,7 +119,7 @@ def main() -> None:
         seconds = 0.0
         for seed in range(trials):
             chance = random.Random(seed)
-            planted = plant(part, arguments.words, chance, revise=revise)
+            planted = plant(part, arguments.words, chance, sum(EDITS.values()) * revise)
             a, b = documents(planted, chance, MOVED * revise)
             start = time.process_time()
             found = samesense.diff(a, b, model=model)
