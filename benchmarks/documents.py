@@ -75,9 +75,11 @@ def in_its_place(alone: samesense.Diff, together: samesense.Diff) -> Iterable[Se
     """The segments of a fuller revision that stand where one edit alone showed."""
     for own in (each for each in alone.segments if each.status != "same"):
         for other in together.segments:
-            if own.a and other.a and own.a.start < other.a.end and other.a.start < own.a.end:
-                yield other
-            elif not own.a and own.b and other.b and own.b.text in other.b.text:
+            if own.a:
+                is_there = other.a and own.a.start < other.a.end and other.a.start < own.a.end
+            else:
+                is_there = own.b and other.b and own.b.text in other.b.text
+            if is_there:
                 yield other
 
 
