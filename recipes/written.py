@@ -38,7 +38,16 @@ def claims(*, development: bool = False) -> Iterator[Claim]:
 
 
 def answers(*, development: bool = False) -> Iterator[Answer]:
-    for row in _rows("answers.jsonl", "question", development):
+    return _answers(_rows("answers.jsonl", "question", development))
+
+
+def lifelike_answers() -> Iterator[Answer]:
+    """As pupils and programs really err, with none made to mislead. The judge never sees them."""
+    return _answers(records(_FOLDER / "lifelike-answers.jsonl"))
+
+
+def _answers(rows: Iterator[dict[str, Any]]) -> Iterator[Answer]:
+    for row in rows:
         for label in ("correct", "partial", "incorrect"):
             for answer in row[label]:
                 yield Answer(row["question"], row["reference"], answer, label, row["kind"])

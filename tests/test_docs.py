@@ -8,8 +8,11 @@ import io
 import json
 import re
 import shlex
+import sys
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import requests
@@ -27,6 +30,12 @@ ROUNDING = 0.05
 ONLY_PARSED = re.compile(
     r"^(reproduce|serve|data download|eval sts)|--engine ray|--model (aligner|sopa|samsung)|--full"
 )
+# All that the recipes use of tools that we don't depend on. Where one is installed, it is used.
+OTHERS_CLASSES = {
+    "deepeval.metrics": {"BaseMetric": object},
+    "deepeval.test_case": {"LLMTestCase": SimpleNamespace},
+    "langchain_core.caches": {"BaseCache": object},
+}
 
 
 def blocks(*languages):
@@ -116,7 +125,10 @@ def test_every_block_says_what_it_is():
 
 
 @pytest.mark.parametrize("code", blocks("python"))
-def test_python_runs(code, beside_the_samples):
+def test_python_runs(code, beside_the_samples, monkeypatch):
+    for name, members in OTHERS_CLASSES.items():
+        if not find_spec(name.partition(".")[0]):
+            monkeypatch.setitem(sys.modules, name, SimpleNamespace(**members))
     exec(code, {})
 
 

@@ -21,9 +21,20 @@ from samesense.jobs.dedupe import Membership, dedupe
 from samesense.jobs.diff import Diff, Segment, diff
 from samesense.jobs.index import Hit, Index
 from samesense.jobs.match import Match, match
+from samesense.jobs.oneway import grade, support
+from samesense.jobs.oneway.results import Citation, Claim, Grade, Support
 from samesense.model import Model, load
 from samesense.model import default_model as _default_model
-from samesense.models.protocols import Aligner, Embedder, Entailer, ModelInfo, Reading, Scorer
+from samesense.models.protocols import (
+    Aligner,
+    Embedder,
+    Entailer,
+    Inference,
+    Judge,
+    ModelInfo,
+    Reading,
+    Scorer,
+)
 from samesense.results import Difference, Explanation, Link, Span
 from samesense.version import __version__
 
@@ -31,15 +42,20 @@ __all__ = [
     "Adaptation",
     "Aligner",
     "Block",
+    "Citation",
+    "Claim",
     "Diff",
     "Difference",
     "Document",
     "Embedder",
     "Entailer",
     "Explanation",
+    "Grade",
     "Hit",
     "Index",
+    "Inference",
     "InputError",
+    "Judge",
     "Link",
     "Match",
     "Membership",
@@ -54,16 +70,19 @@ __all__ = [
     "Scorer",
     "Segment",
     "Span",
+    "Support",
     "__version__",
     "calibrate",
     "dedupe",
     "diff",
     "explain",
+    "grade",
     "load",
     "match",
     "read_document",
     "same",
     "score",
+    "support",
     "testing",
     "train",
 ]

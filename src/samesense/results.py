@@ -122,10 +122,7 @@ class Explanation:
     def _repr_html_(self) -> str:
         rows = [f"<p><b>{escape(headline(self))}</b></p>"]
         for side in ("a", "b"):
-            marked = "".join(
-                f'<mark style="{_STYLES[mark]}">{escape(text)}</mark>' if mark else escape(text)
-                for text, mark in pieces(_whole(self, side), self.differences, side)
-            )
+            marked = marked_html(_whole(self, side), self.differences, side)
             rows.append(f'<p style="white-space:pre-wrap"><b>{side.upper()}:</b> {marked}</p>')
         notes = [each.message for each in self.differences]
         notes += [f"warning: {warning}" for warning in self.warnings]
@@ -166,11 +163,28 @@ def marked_line(
     shown: Callable[[str], str],
     marks: Mapping[str, tuple[str, str]],
 ) -> str:
+    return f"  {side.upper()}: {marked_text(whole, differences, side, shown, marks)}"
+
+
+def marked_text(
+    whole: Span,
+    differences: Sequence[Difference],
+    side: str,
+    shown: Callable[[str], str],
+    marks: Mapping[str, tuple[str, str]],
+) -> str:
     marked = (
         shown(re.sub(r"\s+", " ", text)).join(marks.get(mark, ("", "")))
         for text, mark in pieces(whole, differences, side)
     )
-    return f"  {side.upper()}: {''.join(marked).strip()}"
+    return "".join(marked).strip()
+
+
+def marked_html(whole: Span, differences: Sequence[Difference], side: str) -> str:
+    return "".join(
+        f'<mark style="{_STYLES[mark]}">{escape(text)}</mark>' if mark else escape(text)
+        for text, mark in pieces(whole, differences, side)
+    )
 
 
 def pieces(whole: Span, differences: Sequence[Difference], side: str) -> Iterator[tuple[str, str]]:
@@ -190,15 +204,23 @@ def pieces(whole: Span, differences: Sequence[Difference], side: str) -> Iterato
 
 
 def difference(
-    kind: str, a: Sequence[Span], b: Sequence[Span], *, guessed: bool = False
+    kind: str,
+    a: Sequence[Span],
+    b: Sequence[Span],
+    *,
+    names: tuple[str, str] = ("A", "B"),
+    guessed: bool = False,
 ) -> Difference:
-    """A difference with its one-line message, which says if its kind is only `guessed`."""
+    """A difference with its one-line message, which says if its kind is only `guessed`.
+
+    `names` stand for the two texts in it.
+    """
     joint = " … " if kind != DETAIL else ", "
     left, right = (joint.join(" ".join(span.text.split()) for span in side) for side in (a, b))
     if left and right:
         message = f"{kind}: {left} vs {right}"
     else:
-        message = f"{kind}: {left or right} (only in {'A' if left else 'B'})"
+        message = f"{kind}: {left or right} (only in {names[not left]})"
     return Difference(kind, tuple(a), tuple(b), message + _GUESSED * guessed)
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samesense
-from samesense.compare.decide import Parts, decide
+from samesense.compare.decide import OneWay, Parts, decide
 from samesense.compare.policy import Policy
 
 FAST = samesense.load("fast")
@@ -59,8 +59,10 @@ def test_dedupe_agrees_with_explain_on_an_acronym():
         (Parts(["same"], unreadable=True), Policy(), "unknown"),
         (Parts([], only_a=True, only_b=True), Policy(), "unrelated"),
         (Parts(["same"], only_a=True), Policy(), "related"),
-        (Parts(["same"], only_a=True), Policy(allow_extra=True), "same"),
-        (Parts(["same"], only_b=True), Policy(allow_extra=True), "related"),
+        (OneWay(follows=0.9, contradicted=0.9, covered=1), Policy(), "same"),
+        (OneWay(follows=0.1, contradicted=0.9, covered=1), Policy(), "conflict"),
+        (OneWay(follows=0.1, contradicted=0.1, covered=0.8), Policy(), "related"),
+        (OneWay(0.1, 0.1, covered=0.8), Policy(ignore=frozenset(["detail"])), "same"),
         (Parts(["same"], only_b=True), Policy(frozenset(["detail"])), "same"),
     ],
 )

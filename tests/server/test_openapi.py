@@ -29,7 +29,9 @@ def checks():
 
 
 @pytest.mark.parametrize("mode", ["positive", "negative"])
-@pytest.mark.parametrize("path", ["/v1/score", "/v1/explain", "/v1/diff"])
+@pytest.mark.parametrize(
+    "path", ["/v1/score", "/v1/explain", "/v1/diff", "/v1/support", "/v1/grade"]
+)
 def test_generated_requests(operations, checks, path, mode):
     from schemathesis import GenerationMode
 

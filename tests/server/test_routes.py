@@ -64,6 +64,17 @@ def test_an_upload_is_limited_once_it_is_unpacked(client):
     assert response.status_code == 422 and "b.docx has too many bytes" in response.text
 
 
+def test_support_and_grade_are_the_librarys(client):
+    options = {"question": "How many laptops?", "aliases": {"PO": "purchase order"}}
+    answer = client.post("support", {"claim": A, "source": ["Hello.", B], **options}).json()
+    assert answer == samesense.support(A, ["Hello.", B], **options).to_dict()
+    answer = client.post("grade", {"answer": A, "reference": ["five"], **options}).json()
+    assert answer == samesense.grade(A, ["five"], **options).to_dict()
+    long = "x" * (limits.MAX_CHECKED_CHARACTERS + 1)
+    for body in ({"answer": long, "reference": A}, {"answer": A, "reference": [A, long]}):
+        assert client.post("grade", body).status_code == 422
+
+
 def test_half_a_surrogate_pair_is_read_and_sent_back(client, models):
     cut = "The parcel came \ud83d today."
     with warnings.catch_warnings(action="ignore"):

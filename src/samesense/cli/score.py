@@ -1,12 +1,14 @@
 """`samesense score`: a table of pairs in, the same table out with a score on each row."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from samesense import progress
+from samesense.cli.checks import Check, Outcome, add_junit_option, run_check
 from samesense.cli.options import (
     add_model_option,
     add_verdict_options,
@@ -26,14 +28,21 @@ from samesense.cli.terminal import note
 from samesense.errors import InputError
 from samesense.extras import require_extra
 from samesense.io.destination import is_device
+from samesense.io.tables.cells import cell_list, cell_text, cell_texts
+from samesense.io.tables.columns import text_columns
 from samesense.io.tables.reading import open_table
+from samesense.io.tables.table import Row, Table
+from samesense.jobs.oneway import Case
 from samesense.jobs.scoring.checkpoints import Checkpoints, work_folder
 from samesense.jobs.scoring.engine import Engine
 from samesense.jobs.scoring.folders import check_target, score_files, score_folder, tables_in
 from samesense.jobs.scoring.parts import Parts
-from samesense.jobs.scoring.task import NewCells, Task, check_lengths, comparing
+from samesense.jobs.scoring.task import NewCells, Task, check_lengths, comparing, reason_of
 from samesense.model import load
 from samesense.models.compute import Compute
+from samesense.models.inputs import checked_text
+from samesense.models.protocols import DECIMALS
+from samesense.results import Explanation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,6 +55,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_pair_columns(parser)
     parser.add_argument("--explain", action="store_true", help="also add a verdict and its reason")
+    parser.add_argument(
+        "--same",
+        action="store_true",
+        help='as --explain, and exit with 1 unless every verdict is "same"; a cell may then hold a '
+        "JSON list of references, of which any will do",
+    )
+    add_junit_option(parser, "--same")
     add_verdict_options(parser)
     add_model_option(parser)
     add_output_options(parser)
@@ -76,6 +92,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.same or arguments.junit:
+        return _check_rows(arguments)
     verdicts = verdict_options(arguments) if arguments.explain else None
     if not verdicts and (arguments.ignore or arguments.alias):
         raise InputError("--ignore and --alias change verdicts, not scores. Add --explain.")
@@ -87,6 +105,42 @@ def run(arguments: Namespace) -> int:
     _check_long_job_options(arguments, is_folder)
     (_score_folder if is_folder else _score_table)(arguments, task)
     return 0
+
+
+def _check_rows(arguments: Namespace) -> int:
+    if arguments.resume or arguments.engine != "local" or arguments.address or arguments.workers:
+        raise InputError("--same and --junit check one table at once. For a long job, --explain.")
+    policy, model = verdict_options(arguments), chosen_model(arguments)
+
+    def reader(table: Table) -> Callable[[Row], Case]:
+        columns = text_columns(table, arguments.a, arguments.b, lists=True)
+        note(comparing(table, columns))
+
+        def case(row: Row) -> Case:
+            cells = [row.cells[column] for column in columns]
+            # Two lists are data, to be compared whole.
+            text, others = sorted(cells, key=lambda cell: cell_list(cell) is not None)
+            texts = cell_texts(others) if cell_list(text) is None else [cell_text(others)]
+            first, *rest = (checked_text(t, table.where(row)) for t in [cell_text(text), *texts])
+            return Case(first, tuple(rest) or ("",))
+
+        return case
+
+    def outcomes(cases: Sequence[Case]) -> list[Outcome]:
+        pairs = [(case.text, other) for case in cases for other in case.against]
+        explained = iter(model.explain_batch(pairs, policy))
+        return [_best(islice(explained, len(case.against))) for case in cases]
+
+    added = {"score": float, "verdict": str, "reason": str}
+    check = Check("same", added, (arguments.a, arguments.b), reader, outcomes)
+    return run_check(arguments, check, may_fail=True)
+
+
+def _best(explained: Iterable[Explanation]) -> Outcome:
+    best = max(explained, key=lambda each: (each.verdict == "same", each.score))
+    is_blank = any(warning.code == "blank" for warning in best.warnings)
+    cells = [None if is_blank else round(best.score, DECIMALS), best.verdict, reason_of(best)]
+    return Outcome(best.verdict, reason_of(best), cells, best, best.warnings)
 
 
 def _check_long_job_options(arguments: Namespace, is_folder: bool) -> None:

@@ -88,7 +88,7 @@ class Comparer:
 
     def in_order(self, a: str, b: str) -> Pair:
         """The pair as `outcome` should be given it."""
-        return in_order(a, b, self._symmetric and not self.policy.allow_extra)
+        return in_order(a, b, self._symmetric)
 
     def scores(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
         """The scorer's own scores."""

@@ -8,7 +8,6 @@ from samesense.lexicon.confidence import NOTABLE
 from samesense.results import DETAIL
 from samesense.text.analysis import Sentence
 from samesense.text.terms import MARK, Term
-from samesense.text.values import Agreement
 
 # Kinds in which two sentences may both hold: Ann likes tea, and so does Bo.
 _ADDITIVE = ("name", "category", "time")
@@ -35,19 +34,6 @@ def corrections(evidence: Evidence, side: int) -> list[Finding]:
         if is_subject or shares_a_value:
             return []
     return found
-
-
-def corrects_a_value(evidence: Evidence) -> bool:
-    """Whether a has a clause that gives nothing but another value for one of b's."""
-    alignment = evidence.alignment
-    stated = [term.value for term in alignment.b.terms if term.value]
-    return any(
-        term.value
-        and any(term.value.compare(value) == Agreement.DIFFERENT for value in stated)
-        and not _has_own_subject(alignment, alignment.a, set(alignment.a.clause_of(term)) - {term})
-        for term, _, side in evidence.strays
-        if side == 0
-    )
 
 
 def _past_opening(sentence: Sentence) -> list[Term]:

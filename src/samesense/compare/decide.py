@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samesense.compare.alignment import Finding
-from samesense.compare.corrections import corrections, corrects_a_value
+from samesense.compare.corrections import corrections
 from samesense.compare.evidence import Evidence, VerdictModel, exchanged, is_plain, rules_out_same
 from samesense.compare.forms import barring
 from samesense.compare.likeliest import likeliest_conflict
@@ -67,6 +67,17 @@ class Records:
 
 
 @dataclass(frozen=True)
+class OneWay:
+    """A claim against its source, which may say more, or a reference against an answer."""
+
+    #: The chances that it follows, and that if it doesn't, the source says otherwise.
+    follows: float
+    contradicted: float
+    #: The share of its content that the source has.
+    covered: float
+
+
+@dataclass(frozen=True)
 class Ruling:
     verdict: Verdict
     conflicts: Sequence[Finding] = ()
@@ -74,7 +85,14 @@ class Ruling:
     same: float = 0
 
 
-def decide(subject: Sentences | Parts | Records, policy: Policy) -> Ruling:
+def decide(subject: Sentences | Parts | Records | OneWay, policy: Policy) -> Ruling:
+    if isinstance(subject, OneWay):
+        same = subject.follows
+        if DETAIL in policy.ignore and subject.covered >= _MOSTLY_SHARED:
+            same = max(same, 1 - subject.contradicted)
+        otherwise: Verdict = "conflict" if subject.contradicted >= EVEN else "related"
+        return Ruling("same" if same >= EVEN else otherwise, same=same)
+
     if isinstance(subject, Records):
         if subject.in_conflict:
             return Ruling("conflict")
@@ -85,7 +103,7 @@ def decide(subject: Sentences | Parts | Records, policy: Policy) -> Ruling:
 
     if isinstance(subject, Parts):
         verdicts = set(subject.verdicts)
-        says_more = subject.only_b or (subject.only_a and not policy.allow_extra)
+        says_more = subject.only_a or subject.only_b
         if "conflict" in verdicts:
             return Ruling("conflict")
         if subject.unreadable or "unknown" in verdicts:
@@ -166,7 +184,7 @@ def _conflicts(evidence: Evidence, model: VerdictModel, certain: bool) -> list[F
 
 def _only_says_more(subject: Sentences, policy: Policy) -> bool:
     """Whether one text holds all that the other does, and the policy lets it say more."""
-    if not (policy.allow_extra or DETAIL in policy.ignore):
+    if DETAIL not in policy.ignore:
         return False
     evidence, model = subject.harmonised or subject.evidence, subject.verdicts
     signals = subject.evidence.signals
@@ -174,10 +192,6 @@ def _only_says_more(subject: Sentences, policy: Policy) -> bool:
         model.chance("contains", each) * bool(evidence.alignment.matches)
         for each in (evidence.signals, exchanged(evidence.signals))
     ]
-    if DETAIL not in policy.ignore:
-        # "Allegedly" adds a word, and takes away the claim.
-        harmless = not (signals["firm"] or corrects_a_value(evidence))
-        return harmless and contains[0] >= model.threshold
     replaced = signals["substitutions"] or any(e.a and e.b and p < EVEN for e, p in evidence.edits)
     plain = not (subject.evidence.findings or replaced)
     return max(contains) >= EVEN or (plain and signals["least_covered"] >= _MOSTLY_SHARED)

@@ -109,7 +109,7 @@ def barring(found: Sequence[Stray], policy: Policy) -> list[Stray]:
     sorts = [{s.sort for s in left if s.side == side} for side in (0, 1)]
     if DETAIL in policy.ignore:
         return [s for s in left if s.sort in sorts[1 - s.side]]
-    return [s for s in left if s.side or s.sort in sorts[1] or not policy.allow_extra]
+    return left
 
 
 def barring_in_texts(a: str, b: str, policy: Policy) -> list[Stray]:

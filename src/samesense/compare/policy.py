@@ -16,8 +16,6 @@ Aliases = tuple[tuple[tuple[str, ...], ...], ...]
 class Policy:
     ignore: frozenset[str] = frozenset()
     aliases: Aliases = ()
-    #: Whether a may say more than b and still count as the same.
-    allow_extra: bool = False
     #: The sorts of token in `forms` that the model may vouch for, as its user's labels taught it.
     vouched: frozenset[str] = frozenset()
     #: The score from which a job takes a pair that is neither the same nor in conflict.
@@ -30,7 +28,7 @@ class Policy:
     neutral: bool = False
 
 
-def checked_policy(ignore: Ignore, aliases: AliasTable, allow_extra: bool = False) -> Policy:
+def checked_policy(ignore: Ignore, aliases: AliasTable) -> Policy:
     kinds = _strings(ignore, "ignore")
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise InputError(f"Can't ignore {unknown[0]!r}. The kinds are: {', '.join(KINDS)}.")
@@ -45,7 +43,7 @@ def checked_policy(ignore: Ignore, aliases: AliasTable, allow_extra: bool = Fals
         # Equivalents of one phrase are equivalents of each other.
         linked = [earlier for earlier in groups if earlier & group]
         groups = [earlier for earlier in groups if not earlier & group] + [group.union(*linked)]
-    return Policy(frozenset(kinds), tuple(tuple(sorted(g)) for g in groups), allow_extra)
+    return Policy(frozenset(kinds), tuple(tuple(sorted(g)) for g in groups))
 
 
 def _strings(given: object, label: str) -> list[str]:

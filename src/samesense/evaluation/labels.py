@@ -83,15 +83,7 @@ def checked_labels(
 
 def _labelled_rows(pairs: Iterable[Pair], labels: Iterable[Label]) -> tuple[list[Pair], Floats]:
     texts = list(checked_pairs(pairs))
-    if isinstance(labels, str | bytes | Mapping | Set) or not isinstance(labels, Iterable):
-        raise InputTypeError(
-            f"labels must be a list, one for each pair, not {type(labels).__name__}."
-        )
-    values = np.array([_value(label, index) for index, label in enumerate(labels)])
-    if len(values) != len(texts):
-        raise InputError(
-            f"There are {len(texts):,} pairs but {len(values):,} labels. Give one each."
-        )
+    values = label_values(labels, len(texts))
     usable = ~np.isnan(values) & np.array([not any(map(is_blank, p)) for p in texts], dtype=bool)
     if not usable.all():
         message = (
@@ -100,6 +92,18 @@ def _labelled_rows(pairs: Iterable[Pair], labels: Iterable[Label]) -> tuple[list
         )
         warnings.warn(SamesenseWarning(message, "blank"), stacklevel=5)
     return [pair for pair, keep in zip(texts, usable, strict=True) if keep], values[usable]
+
+
+def label_values(labels: Iterable[Label], count: int) -> Floats:
+    """One for each of `count` pairs, and NaN where there is none."""
+    if isinstance(labels, str | bytes | Mapping | Set) or not isinstance(labels, Iterable):
+        raise InputTypeError(
+            f"labels must be a list, one for each pair, not {type(labels).__name__}."
+        )
+    values = np.array([_value(label, index) for index, label in enumerate(labels)])
+    if len(values) != count:
+        raise InputError(f"There are {count:,} pairs but {len(values):,} labels. Give one each.")
+    return values
 
 
 def _value(label: object, index: int) -> float:

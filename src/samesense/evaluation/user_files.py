@@ -54,7 +54,7 @@ def read_labelled_file(
                 label = golds[index]
             else:
                 # A row without texts may be a footer, with anything in the gold column.
-                label = _gold(table, row, column) if any(map(str.strip, texts)) else None
+                label = gold_of(table, row, column) if any(map(str.strip, texts)) else None
                 if label:
                     forms.add(gold_percentage(cell_text(row.cells[column])) is None)
             if len(forms) > 1:
@@ -77,7 +77,7 @@ def read_labelled_file(
     return LabelledSet("stdin" if path == "-" else name, tuple(rows))
 
 
-def _gold(table: Table, row: Row, column: int) -> float | None:
+def gold_of(table: Table, row: Row, column: int) -> float | None:
     text = cell_text(row.cells[column])
     if marks_no_gold(text):
         table.warn(row, f"the gold score is {text.strip()!r}, so the row is left out")

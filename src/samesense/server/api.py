@@ -17,6 +17,11 @@ from samesense.errors import InputError, MissingExtraError
 from samesense.io.documents import Document, Limits, document_of
 from samesense.io.source import Source, known_encoding
 from samesense.jobs.diff import compare_documents
+from samesense.jobs.oneway import GRADE_NAMES, Case, checked_case
+from samesense.jobs.oneway.checker import Checker
+from samesense.jobs.oneway.grading import grades
+from samesense.jobs.oneway.results import Grade, Support
+from samesense.jobs.oneway.supporting import supports
 from samesense.model import Model
 from samesense.models.inputs import (
     MAX_TEXT_CHARACTERS,
@@ -24,6 +29,7 @@ from samesense.models.inputs import (
     checked_pair,
     checked_pairs,
     checked_text,
+    too_long,
 )
 from samesense.server import limits, schemas
 from samesense.server.guard import Metrics
@@ -67,8 +73,10 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
             raise InputError(f"No such model is loaded. The names are: {', '.join(models)}.")
         return models[name], metrics.batch_pairs.labels(name)
 
-    async def compared(kind: _Results, body: schemas.CompareRequest, request: Request) -> Response:
-        pairs, aliases = [checked_pair(body.a, body.b)], _checked_aliases(body.aliases)
+    async def compared(
+        kind: _Results, pair: Pair, body: schemas.PolicyRequest, request: Request
+    ) -> Response:
+        pairs, aliases = [pair], _checked_aliases(body.aliases)
         comparison = _Work(kind, *chosen(body.model), tuple(body.ignore), aliases)
         lane = lanes.fitting(pairs, _size(aliases))
         (answer,) = await _while_connected(request, lane.submit(comparison, pairs))
@@ -93,7 +101,7 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
     @router.post("/explain", response_model=schemas.Explanation, responses=refusals)
     async def explain(body: schemas.CompareRequest, request: Request) -> Response:
         """The score, a verdict, the links between two texts, and what differs."""
-        return await compared(_explanations, body, request)
+        return await compared(_explanations, checked_pair(body.a, body.b), body, request)
 
     @router.post("/diff", response_model=schemas.Diff, responses=refusals)
     async def diff(body: schemas.DiffRequest, request: Request) -> Response:
@@ -109,6 +117,19 @@ def api_router(models: Mapping[str, Model], lanes: Lanes, metrics: Metrics) -> A
         lane = lanes.fitting([(a, b)], _size(aliases) + limits.MAX_FILE_CHARACTERS * any(files))
         (answer,) = await _while_connected(request, lane.submit(work, [(a, b)]))
         return json_response(answer)
+
+    @router.post("/support", response_model=schemas.Support, responses=refusals)
+    async def support(body: schemas.SupportRequest, request: Request) -> Response:
+        """Whether a source bears out each sentence of a text, with the evidence."""
+        case = checked_case(body.claim, body.source, body.question)
+        return await compared(partial(_checked, supports, case), _sized(case), body, request)
+
+    @router.post("/grade", response_model=schemas.Grade, responses=refusals)
+    async def grade(body: schemas.GradeRequest, request: Request) -> Response:
+        """Whether an answer is right, by any of its references, and what it lacks."""
+        case = checked_case(body.answer, body.reference, body.question, GRADE_NAMES)
+        _check_size("".join(case.against), "The reference")
+        return await compared(partial(_checked, grades, case), _sized(case), body, request)
 
     @router.get("/models", response_model=schemas.Models)
     async def list_models() -> Response:
@@ -142,6 +163,17 @@ def _size(aliases: _Aliases) -> int:
     return sum(len(name) + sum(map(len, rest)) for name, rest in aliases)
 
 
+def _check_size(text: str, label: str) -> None:
+    if len(text) > limits.MAX_CHECKED_CHARACTERS:
+        raise too_long(label, limits.MAX_CHECKED_CHARACTERS, "characters", len(text))
+
+
+def _sized(case: Case) -> Pair:
+    """What a lane is chosen by."""
+    _check_size(case.text, "The text")
+    return case.text, " ".join((*case.against, case.question))
+
+
 async def _while_connected(request: Request, results: asyncio.Future[list[Any]]) -> list[Any]:
     """Under overload, work for clients that gave up would delay those that are still there."""
     # The body has been read, so the only message still to come is that the client has left.
@@ -162,7 +194,7 @@ def _scores(model: Model, pairs: Sequence[Pair], _: Policy) -> list[Any]:
     return [(score, model.warning(*pair)) for score, pair in zip(scores, pairs, strict=True)]
 
 
-# These two give finished JSON, since a long text's is too much work for the event loop.
+# These give finished JSON, since a long text's is too much work for the event loop.
 def _explanations(model: Model, pairs: Sequence[Pair], policy: Policy) -> list[bytes]:
     return [encoded(each.to_dict()) for each in model.explain_batch(pairs, policy)]
 
@@ -191,3 +223,14 @@ def _document(file: schemas.File) -> Document:
         raise InputError(
             f"{file.name} needs the documents extra, which this service lacks."
         ) from None
+
+
+def _checked(
+    job: Callable[[Checker, list[Case]], Sequence[Support | Grade]],
+    case: Case,
+    model: Model,
+    _: Sequence[Pair],
+    policy: Policy,
+) -> list[bytes]:
+    (found,) = job(Checker(model, policy, limits.MAX_DIFF_SENTENCES), [case])
+    return [encoded(found.to_dict())]

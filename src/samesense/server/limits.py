@@ -10,6 +10,8 @@ MAX_PAIRS = 1_000
 MAX_DIFF_SENTENCES = 5_000
 #: Of a file to diff: its text, its markup once unpacked, and its pages.
 MAX_FILE_CHARACTERS, MAX_UNPACKED_BYTES, MAX_PAGES = 1_000_000, 20_000_000, 500
+#: Of a claim or an answer, and of all its references together. A judge is slow.
+MAX_CHECKED_CHARACTERS = 20_000
 MAX_ALIASES, MAX_ALIAS_CHARACTERS = 1_000, 200
 #: Small requests that may be waiting or in work.
 DEFAULT_QUEUE = 128

@@ -7,9 +7,15 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.responses import Response
 
+from samesense.jobs.oneway.results import Claim, GradeVerdict, SupportVerdict
 from samesense.models.inputs import MAX_TEXT_CHARACTERS
 from samesense.results import KINDS, Difference, Link, Span, Verdict
-from samesense.server.limits import MAX_ALIAS_CHARACTERS, MAX_ALIASES, MAX_PAIRS
+from samesense.server.limits import (
+    MAX_ALIAS_CHARACTERS,
+    MAX_ALIASES,
+    MAX_CHECKED_CHARACTERS,
+    MAX_PAIRS,
+)
 
 ERROR_CODES = {
     400: "bad_request",
@@ -34,6 +40,8 @@ def _described(**keywords: Any) -> Any:
 
 _Text = Annotated[str, _described(maxLength=MAX_TEXT_CHARACTERS)]
 _Phrase = Annotated[str, _described(minLength=1, maxLength=MAX_ALIAS_CHARACTERS)]
+_Checked = Annotated[str, _described(maxLength=MAX_CHECKED_CHARACTERS)]
+_Texts = Annotated[list[str], Field(max_length=MAX_PAIRS, fail_fast=True)]
 _Kind = Annotated[str, _described(enum=list(KINDS))]
 _Score = Annotated[float, Field(ge=0, le=5)]
 _Share = Annotated[float, Field(ge=0, le=1)]
@@ -62,7 +70,7 @@ class ScoreRequest(_Request):
     )
 
 
-class _Comparison(_Request):
+class PolicyRequest(_Request):
     ignore: list[_Kind] = Field(
         [], max_length=100, fail_fast=True, description="Kinds of difference to overlook."
     )
@@ -74,7 +82,7 @@ class _Comparison(_Request):
     )
 
 
-class CompareRequest(_Comparison):
+class CompareRequest(PolicyRequest):
     a: _Text = Field(examples=["Refunds take 5 days."])
     b: _Text = Field(examples=["Refunds take 15 days."])
 
@@ -87,9 +95,21 @@ class File(BaseModel):
     encoding: str | None = Field(None, max_length=40, description="For text that isn't UTF-8.")
 
 
-class DiffRequest(_Comparison):
+class DiffRequest(PolicyRequest):
     a: _Text | File = Field(examples=["Refunds take 5 days."])
     b: _Text | File = Field(examples=[{"name": "new.md", "data": "UmVmdW5kcyB0YWtlIDYgZGF5cy4="}])
+
+
+class SupportRequest(PolicyRequest):
+    claim: _Checked = Field(examples=["Pro costs $10 a month."])
+    source: str | _Texts = Field(examples=["Basic costs $10 a month. Pro costs $20 a month."])
+    question: _Text | None = Field(None, description="What the claim answers.")
+
+
+class GradeRequest(PolicyRequest):
+    answer: _Checked = Field(examples=["17 + 25 = 42"])
+    reference: _Checked | _Texts = Field(examples=["42"])
+    question: _Text | None = Field(None, examples=["What is 17 + 25?"])
 
 
 class Notice(BaseModel):
@@ -141,6 +161,26 @@ class Segment(BaseModel):
 class Diff(_Compared):
     counts: dict[str, int]
     segments: list[Segment]
+
+
+class Support(BaseModel):
+    verdict: SupportVerdict
+    probability: _Share
+    claims: list[Claim]
+    warnings: list[Notice]
+    claim: str
+    fingerprint: str
+
+
+class Grade(BaseModel):
+    verdict: GradeVerdict
+    credit: _Share
+    missing: list[Span]
+    differences: list[Difference]
+    warnings: list[Notice]
+    answer: str
+    reference: str
+    fingerprint: str
 
 
 class LoadedModel(BaseModel):

@@ -1,9 +1,11 @@
 """A cell's value as text, as a number and as JSON."""
 
+import ast
 import json
 import math
 import re
 from base64 import b64encode
+from contextlib import suppress
 from decimal import Decimal
 
 #: None, text, or whatever type the file's format gave the value.
@@ -46,6 +48,24 @@ def cell_text(cell: Cell) -> str:
     """The text to compare: 42 is "42", and a missing value is ""."""
     # Never a subclass, since a text may be sent to another process.
     return "" if isinstance(cell, NoValue) else str(spelled(cell))
+
+
+def cell_list(cell: Cell) -> list[Cell] | None:
+    """The list that a cell holds, or spells as JSON does or as pandas does in a CSV file."""
+    if isinstance(cell, str) and cell.lstrip().startswith("["):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                parsed = parse(cell.strip())
+                # "[0, 1]" may be an interval, and is left as it is written.
+                if isinstance(parsed, list) and all(isinstance(each, str) for each in parsed):
+                    return parsed
+    return list(cell) if isinstance(cell, list | tuple) else None
+
+
+def cell_texts(cell: Cell) -> list[str]:
+    """The texts of a cell's list, or else its one text."""
+    items = cell_list(cell)
+    return [cell_text(each) for each in ([cell] if items is None else items)]
 
 
 def cell_number(cell: Cell) -> float | None:

@@ -72,8 +72,13 @@ def text_column(table: Table, wanted: str | None, flag: str) -> int:
     raise asking(table, question, [each.column for each in texts])
 
 
-def text_columns(table: Table, a: str | None = None, b: str | None = None) -> tuple[int, int]:
-    """The two columns to compare: those called `a` and `b`, or else the clear choice."""
+def text_columns(
+    table: Table, a: str | None = None, b: str | None = None, *, lists: bool = False
+) -> tuple[int, int]:
+    """The two columns to compare: those called `a` and `b`, or else the clear choice.
+
+    With `lists`, their cells may be lists of texts.
+    """
     pair = [named_column(table, name) for name in (a, b) if name is not None]
     if len(pair) < 2 and len(table.columns) < 2:
         raise InputError(
@@ -91,7 +96,7 @@ def text_columns(table: Table, a: str | None = None, b: str | None = None) -> tu
     if len(pair) != 2:
         question = "it isn't clear which two columns hold the texts. Give --a and --b"
         raise asking(table, question, [each.column for each in texts if len(texts) > 1])
-    return _checked(table, pair[0]), _checked(table, pair[1])
+    return (pair[0], pair[1]) if lists else (_checked(table, pair[0]), _checked(table, pair[1]))
 
 
 def own_columns(table: Table) -> dict[int, list[str]]:

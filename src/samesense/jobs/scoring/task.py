@@ -50,7 +50,7 @@ class Task:
         if self.verdicts is None:
             return [[round(float(score), DECIMALS)] for score in model.score_batch(pairs)]
         explained = model.explain_batch(pairs, self.verdicts)
-        return [[round(each.score, DECIMALS), each.verdict, _reason(each)] for each in explained]
+        return [[round(each.score, DECIMALS), each.verdict, reason_of(each)] for each in explained]
 
     def write(
         self, output: Output, table: Table, columns: Columns, new_cells: NewCells, advance: Advance
@@ -85,7 +85,7 @@ def paired_batches(
         yield rows, [_pair(table, row, columns, any_language) for row in rows]
 
 
-def _reason(explanation: Explanation) -> str:
+def reason_of(explanation: Explanation) -> str:
     """The conflicts; or, for related texts, what only one of them says."""
     shown = [each.message for each in explanation.differences if each.kind != DETAIL]
     if explanation.verdict == "related":

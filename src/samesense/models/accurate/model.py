@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -14,7 +15,7 @@ from samesense.models.compute import Compute
 from samesense.models.inputs import Pair
 from samesense.models.neural.layout import JUDGEMENTS
 from samesense.models.neural.model import JointEncoder
-from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
+from samesense.models.protocols import TOP_SCORE, Inference, ModelInfo, Reading
 from samesense.models.published import (
     DEBERTA,
     PUBLISHED,
@@ -30,7 +31,7 @@ NETWORKS = (ROBERTA, DEBERTA)
 
 _GPU_BATCH_PAIRS, _GPU_TOKENS = 2048, 8000
 # Few enough that progress shows, and that an interruption is felt, within seconds.
-_CPU_BATCH_PAIRS = 16
+_CPU_BATCH_PAIRS, _CPU_TOKENS = 16, 1000
 _SCORES = ("cross_encoder_score", "default_score")
 _SUREST = 1 - 1e-6
 # Of DEBERTA's logits. The one between them is for "neutral".
@@ -40,8 +41,8 @@ _ENTAILMENT, _CONTRADICTION = 0, 2
 class CrossEncoders:
     """The score and each judgement is a weighted sum of `signals`. Links are the default model's.
 
-    On a CPU each call has one pair and one thread, so scores don't depend on the batch, and the
-    model survives a fork.
+    On a CPU each call for a score has one pair and one thread, so scores don't depend on the batch,
+    and the model survives a fork.
     """
 
     def __init__(self, saved: SavedModel, compute: Compute) -> None:
@@ -69,6 +70,23 @@ class CrossEncoders:
 
     def entail(self, pairs: Sequence[Pair]) -> list[Mapping[str, float]]:
         return [reading.judgements for reading in self.align(pairs)]
+
+    def judge(self, pairs: Sequence[Pair]) -> list[Inference]:
+        """By the inference model alone, one way. Nothing follows from what is too long for it."""
+        # Most of a short pair's cost is the same for any pair, so even a CPU gains by batches.
+        shares = 1 if self._on_gpu else max(1, min(self._compute.thread_count(), len(pairs)))
+        read = partial(
+            self._inference.logits, tokens_at_once=_GPU_TOKENS if self._on_gpu else _CPU_TOKENS
+        )
+        with torch_threads(1):
+            parts = self._compute.map(read, [pairs[start::shares] for start in range(shares)])
+        rows = (parts[row % shares][row // shares] for row in range(len(pairs)))
+        return [
+            Inference(0, 0)
+            if np.isnan(row).any()
+            else Inference(*(_chance(_log_odds(row, at)) for at in (_ENTAILMENT, _CONTRADICTION)))
+            for row in rows
+        ]
 
     def align(self, pairs: Sequence[Pair]) -> list[Reading]:
         return [reading for reading, _ in self.read(pairs)]

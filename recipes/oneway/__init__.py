@@ -1,0 +1,1 @@
+"""How the heads of `support` and `grade` are fitted."""
