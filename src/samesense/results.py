@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from html import escape
+from itertools import groupby
 from typing import Any, Literal, NoReturn
 
 from samesense.control_characters import printable
@@ -188,19 +189,20 @@ def marked_html(whole: Span, differences: Sequence[Difference], side: str) -> st
 
 
 def pieces(whole: Span, differences: Sequence[Difference], side: str) -> Iterator[tuple[str, str]]:
-    """All of a span of one side, in pieces, each with its mark: "conflict", "detail" or ""."""
-    marked = sorted(
-        (span.start - whole.start, span.end - whole.start, difference.kind == DETAIL)
-        for difference in differences
-        for span in getattr(difference, side)
-    )
+    """All of a span of one side, in pieces, each with its mark: "conflict", "detail" or "".
+
+    Where two spans overlap, a conflict wins, so that none is lost in a longer detail.
+    """
+    spans = [(each.kind != DETAIL, span) for each in differences for span in getattr(each, side)]
+    # Each character's mark, with its span's start to tell neighbours apart.
+    marks = [("", 0)] * len(whole.text)
+    for is_conflict, span in sorted(spans, key=lambda each: (each[0], -each[1].start)):
+        start, end = (min(max(at - whole.start, 0), len(marks)) for at in (span.start, span.end))
+        marks[start:end] = [("conflict" if is_conflict else DETAIL, span.start)] * (end - start)
     position = 0
-    for start, end, is_detail in marked:
-        if end > position:
-            yield whole.text[position:start], ""
-            yield whole.text[max(start, position) : end], DETAIL if is_detail else "conflict"
-            position = end
-    yield whole.text[position:], ""
+    for (mark, _), run in groupby(marks):
+        start, position = position, position + len(list(run))
+        yield whole.text[start:position], mark
 
 
 def difference(

@@ -11,7 +11,7 @@ import samesense
 from recipes.verdict.examples import read_cases
 from samesense import InputError, ModelError, SamesenseWarning, explain, same
 from samesense.model import build, default_model
-from samesense.results import mirrored
+from samesense.results import Span, difference, mirrored, pieces
 from samesense.testing import assert_same_meaning
 
 FILLER = " ".join(
@@ -263,3 +263,10 @@ def test_a_flipped_comparative_with_its_opposite_is_the_same(more, less):
 
 def test_yes_and_no_conflict():
     assert [each.message for each in explain("Yes.", "No.").differences] == ["negation: Yes vs No"]
+
+
+def test_a_conflict_is_not_lost_in_a_longer_detail():
+    whole, fee = Span(10, 24, "Pay $5 by May."), Span(14, 16, "$5")
+    differences = [difference("detail", [whole], []), difference("quantity", [fee], [])]
+    marked = [("Pay ", "detail"), ("$5", "conflict"), (" by May.", "detail")]
+    assert list(pieces(whole, differences, "a")) == marked
