@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from samesense.cli.terminal import printable
 from samesense.jobs.diff.result import Diff, Segment, notes_on, percent
-from samesense.results import DETAIL, Span, pieces
+from samesense.results import DETAIL, Difference, Span, pieces
 from samesense.version import __version__
 
 _STYLE_SHEETS = ("theme.css", "documents.css")
@@ -32,7 +32,7 @@ def side_by_side(diff: Diff, name_a: str, name_b: str) -> str:
 </head>
 <body>
 <main>
-<h1>{name_a} against {name_b}</h1>
+<h1><bdi>{name_a}</bdi> against <bdi>{name_b}</bdi></h1>
 <p class="quiet">Compared by samesense {__version__}, with the model {diff.fingerprint}</p>
 <div class="card">
 <div class="overview">
@@ -46,7 +46,8 @@ def side_by_side(diff: Diff, name_a: str, name_b: str) -> str:
 <p class="tally">{tally}<label><input type="checkbox"> Hide unchanged</label></p>
 <table class="segments">
 <thead><tr>
-<th scope="col">Status</th><th scope="col">A: {name_a}</th><th scope="col">B: {name_b}</th>
+<th scope="col">Status</th><th scope="col">A: <bdi>{name_a}</bdi></th>
+<th scope="col">B: <bdi>{name_b}</bdi></th>
 </tr></thead>
 <tbody>
 {rows}
@@ -75,7 +76,7 @@ def _coverage(share: float, own: str, other: str) -> str:
 def _conflicts(diff: Diff) -> str:
     items = [
         f'<li><a href="#segment-{number}">{_text(segment.b_place or "")}</a> '
-        f'<span class="words">{_text("; ".join(_conflict_messages(segment)))}</span></li>\n'
+        f"<span>{'; '.join(_conflict_messages(segment))}</span></li>\n"
         for number, segment in enumerate(diff.segments, 1)
         if segment.status == "conflict"
     ]
@@ -85,7 +86,18 @@ def _conflicts(diff: Diff) -> str:
 
 
 def _conflict_messages(segment: Segment) -> list[str]:
-    return [each.message for each in segment.differences if each.kind != DETAIL]
+    return [_quoting(each) for each in segment.differences if each.kind != DETAIL]
+
+
+def _quoting(difference: Difference) -> str:
+    """Its message, with each quotation isolated, in case that runs right to left."""
+    message, markup, position = difference.message, "", 0
+    for span in (*difference.a, *difference.b):
+        quoted = " ".join(span.text.split())
+        if (start := message.find(quoted, position or message.find(": ") + 1)) >= 0:
+            markup += f"{_text(message[position:start])}<bdi>{_text(quoted)}</bdi>"
+            position = start + len(quoted)
+    return markup + _text(message[position:])
 
 
 def _row(number: int, segment: Segment) -> str:
@@ -107,7 +119,7 @@ def _cell(segment: Segment, side: str, span: Span | None) -> str:
         f'<mark class="{mark}">{_text(text)}</mark>' if mark else _text(text)
         for text, mark in pieces(span, segment.differences, side)
     )
-    items = "".join(f'<li class="words">{_text(each.message)}</li>' for each in segment.differences)
+    items = "".join(f"<li>{_quoting(each)}</li>" for each in segment.differences)
     messages = f'<ul class="differences">{items}</ul>' if items and side == "b" else ""
     return (
         f'<td><small class="place">{_text(getattr(segment, f"{side}_place"))}</small>'

@@ -43,7 +43,7 @@ def create_app(
     """Requests name a model by its key; the first is the default. See `Guard` for `hosts`."""
     app = FastAPI(
         title="samesense",
-        summary="How close two English texts are in meaning, from 0 to 5, and what differs",
+        summary="How close two texts are in meaning, from 0 to 5, and what differs",
         version=__version__,
         # Those pages load scripts from other sites.
         docs_url=None,

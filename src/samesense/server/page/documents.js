@@ -1,13 +1,22 @@
 // The view of two documents. `samesense diff --html` writes the same markup.
 
-import { badge, element, marked, messages, percent, warnings } from "./dom.js";
+import { badge, element, gauge, marked, messages, quoting, stepper, warnings } from "./dom.js";
+import { documentsOf } from "./files.js";
 import { ask } from "./service.js";
+import { keep, kept } from "./storage.js";
 
-export async function compareDocuments({ a, b, model }, _models, signal) {
-  const diff = await ask("diff", { a, b, model }, signal);
+// One box serves every result, so that it stays as the user left it.
+const hideUnchanged = element("input", { type: "checkbox" });
+hideUnchanged.checked = kept("hide-unchanged");
+hideUnchanged.addEventListener("change", () => keep("hide-unchanged", hideUnchanged.checked));
+
+export async function compareDocuments(fields, { limits }, signal) {
+  const diff = await ask("diff", { ...documentsOf(fields, limits), model: fields.model }, signal);
   const counts = Object.entries(diff.counts).filter(([, count]) => count);
-  const lines = { a: lineNumbers(diff.a), b: lineNumbers(diff.b) };
-  const headings = ["Status", "A", "B"].map((name) => element("th", { scope: "col" }, name));
+  const segments = diff.segments.map((segment, index) => ({ ...segment, id: `segment-${index + 1}` }));
+  const conflicts = segments.filter(({ status }) => status === "conflict");
+  const jumps = conflicts.length > 0 && jumpsTo(conflicts);
+  const headings = ["Status", heading("A", fields["a-name"]), heading("B", fields["b-name"])].map((name) => element("th", { scope: "col" }, name));
   const card = element(
     "div",
     { class: "card" },
@@ -15,62 +24,62 @@ export async function compareDocuments({ a, b, model }, _models, signal) {
       "div",
       { class: "overview" },
       element("h2", { class: "verdict" }, badge(diff.verdict)),
-      element("div", { class: "coverage" }, coverage(diff.a_covered, "A", "B"), coverage(diff.b_covered, "B", "A")),
+      element("div", { class: "coverage" }, gauge(diff.a_covered, " of A is found in B"), gauge(diff.b_covered, " of B is found in A")),
     ),
+    jumps.list,
     warnings(diff),
     element(
       "p",
       { class: "tally" },
       counts.map(([status, count]) => badge(status, `${count} ${status}`)),
-      element("label", {}, element("input", { type: "checkbox" }), " Hide unchanged"),
+      element("label", {}, hideUnchanged, " Hide unchanged"),
     ),
     element(
       "table",
       { class: "segments" },
       element("thead", {}, element("tr", {}, headings)),
-      element("tbody", {}, diff.segments.map((segment) => row(segment, lines))),
+      element("tbody", {}, segments.map(row)),
     ),
+    jumps.buttons,
   );
   return { nodes: [card], summary: `${diff.verdict}: ${counts.map(([status, count]) => `${count} ${status}`).join(", ")}` };
 }
 
-// The text of a file, as an editor would read it.
-export async function readDocument(file, mostBytes) {
-  if (file.size > mostBytes) throw new Error(`${file.name} is too large for this service. Use the command samesense diff.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2)];
-  let text;
-  try {
-    text = new TextDecoder(encoding ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    text = new TextDecoder("windows-1252").decode(bytes);
-  }
-  if (/\0|^%PDF-|^{\\rtf/.test(text)) throw new Error(`${file.name} isn't a text file. Save it as plain text, or paste it in.`);
-  return text;
+function heading(side, name) {
+  return name ? [`${side}: `, element("bdi", {}, name)] : side;
 }
 
-function coverage(share, own, other) {
-  const label = [element("b", {}, percent(share)), ` of ${own} is found in ${other}`];
-  return element("p", {}, label, element("meter", { value: share, "aria-hidden": "true" }));
+// The list of conflicts, and buttons that stay in sight to go from one to the next.
+function jumpsTo(conflicts) {
+  const title = `${conflicts.length} conflict${conflicts.length > 1 ? "s" : ""}`;
+  const jump = (index) => {
+    location.replace(`#${conflicts[index].id}`);
+    return `Conflict ${index + 1} of ${conflicts.length}`;
+  };
+  const buttons = stepper("conflict", conflicts.length, jump, title);
+  const items = conflicts.map(({ id, b_place: place, differences }, index) => {
+    const link = element("a", { href: `#${id}` }, place);
+    // After the browser's own jump, from which Back returns to this list.
+    link.addEventListener("click", () => setTimeout(buttons.go, 0, index));
+    const named = differences.filter(({ kind }) => kind !== "detail").map((each, order) => [order > 0 && "; ", quoting(each)]);
+    return element("li", {}, link, " ", element("span", {}, named));
+  });
+  const list = element("nav", { class: "conflicts" }, element("h2", {}, title), element("ol", {}, items));
+  return { list, buttons: conflicts.length > 1 && buttons.node };
 }
 
-// The line of each code point. A text box has turned every line ending into "\n".
-function lineNumbers(text) {
-  let line = 1;
-  return Array.from(text, (point) => (point === "\n" ? line++ : line));
-}
-
-function row(segment, lines) {
-  const { status, score, moved, differences } = segment;
+function row(segment) {
+  const { id, status, score, moved, differences } = segment;
   const notes = [moved && "moved", status !== "same" && score !== null && `score ${score.toFixed(2)}`];
   const cells = ["a", "b"].map((side) => {
     const span = segment[side];
     if (!span) return element("td");
-    return element("td", { "data-line": lines[side][span.start] }, marked(span, differences, side), side === "b" && messages(differences));
+    const place = element("small", { class: "place" }, segment[`${side}_place`]);
+    return element("td", {}, place, marked(span, differences, side), side === "b" && messages(differences));
   });
   return element(
     "tr",
-    { "data-state": status, class: moved ? "moved" : undefined },
+    { id, "data-state": status, class: moved ? "moved" : undefined },
     element("th", { scope: "row" }, badge(status), element("small", {}, notes.filter(Boolean).join(", "))),
     cells,
   );

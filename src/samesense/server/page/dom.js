@@ -23,8 +23,23 @@ export function warnings(result) {
 }
 
 export function messages(differences) {
-  const items = differences.map((each) => element("li", { class: "words" }, each.message));
+  const items = differences.map((each) => element("li", {}, quoting(each)));
   return items.length > 0 && element("ul", { class: "differences" }, items);
+}
+
+// A difference's message. Each quotation is isolated, or words that run right to left would take
+// the figures and commas around them along.
+export function quoting({ message, a, b }) {
+  const pieces = [];
+  let position = 0;
+  for (const { text } of [...a, ...b]) {
+    const quoted = text.trim().replace(/\s+/g, " ");
+    const start = message.indexOf(quoted, position || message.indexOf(": ") + 1);
+    if (start < 0) continue;
+    pieces.push(message.slice(position, start), element("bdi", {}, quoted));
+    position = start + quoted.length;
+  }
+  return [pieces, message.slice(position)];
 }
 
 // Rounded down, so that 100% means all of it.
@@ -32,30 +47,57 @@ export function percent(share) {
   return `${Math.floor(Math.round(share * 1e6) / 1e3) / 10}%`;
 }
 
+export function gauge(share, ...label) {
+  return element("p", {}, element("b", {}, percent(share)), label, element("meter", { value: share, "aria-hidden": "true" }));
+}
+
+// Buttons that go round `count` things. `show(index)` shows one, and gives the words for where we are.
+export function stepper(thing, count, show, opening) {
+  const where = element("span", { "aria-live": "polite" }, opening);
+  let current;
+  const go = (index) => (where.textContent = show((current = (index + count) % count)));
+  const [previous, next] = ["Previous", "Next"].map((name) => element("button", { type: "button", "aria-label": `${name} ${thing}` }, name));
+  const step = (button, index) => {
+    go(index);
+    // A jump within the page takes the focus away.
+    button.focus({ preventScroll: true });
+  };
+  previous.addEventListener("click", () => step(previous, (current ?? 0) - 1));
+  next.addEventListener("click", () => step(next, (current ?? -1) + 1));
+  return { node: element("p", { class: "stepper" }, previous, where, next), go };
+}
+
 export function markOf(kind) {
   return kind === "detail" ? "detail" : "conflict";
 }
 
-// One side's spans, in order, each with the kind of its difference.
-export function spansOf(differences, side) {
-  return differences
-    .flatMap(({ kind, [side]: spans }) => spans.map((span) => ({ ...span, kind })))
-    .sort((one, other) => one.start - other.start || one.end - other.end);
+// The marked span that each code point of `whole` lies in, if any. Where two overlap, a conflict wins.
+export function marksOf(whole, differences, side) {
+  const spans = differences.flatMap(({ kind, [side]: own }) => own.map((span) => ({ ...span, kind })));
+  const marks = new Array(whole.end - whole.start);
+  const rank = ({ kind }) => Number(kind !== "detail");
+  for (const span of spans.sort((one, other) => rank(one) - rank(other) || other.start - one.start)) {
+    marks.fill(span, Math.max(span.start - whole.start, 0), Math.max(span.end - whole.start, 0));
+  }
+  return marks;
 }
 
 // The service counts code points. JavaScript's own indexes count an emoji as two.
-export function marked({ start: offset, text }, differences, side, { named = false } = {}) {
-  const points = Array.from(text);
-  const slice = (from, to) => points.slice(from - offset, to - offset).join("");
+export function spanOf(text) {
+  return { start: 0, end: Array.from(text).length, text };
+}
+
+export function marked(whole, differences, side, { named = false } = {}) {
+  const points = Array.from(whole.text);
+  const marks = marksOf(whole, differences, side);
   const pieces = [];
-  let position = offset;
-  for (const { start, end, kind } of spansOf(differences, side)) {
-    if (end <= position) continue;
+  for (let start = 0, end = 1; end <= points.length; end++) {
+    if (end < points.length && marks[end] === marks[start]) continue;
+    const words = points.slice(start, end).join("");
+    const kind = marks[start]?.kind;
     const name = named && kind !== "detail" ? kind : undefined;
-    const words = slice(Math.max(start, position), end);
-    pieces.push(slice(position, start));
-    pieces.push(element("mark", { class: markOf(kind), "data-kind": name }, words));
-    position = end;
+    pieces.push(kind ? element("mark", { class: markOf(kind), "data-kind": name }, words) : words);
+    start = end;
   }
-  return element("span", { class: "words", dir: "auto" }, pieces, slice(position, Infinity));
+  return element("span", { class: "words", dir: "auto" }, pieces);
 }

@@ -1,30 +1,77 @@
 // Drawing the links between the words of two texts.
 
-import { element, markOf, spansOf } from "./dom.js";
+import { element, markOf, marksOf, spanOf, stepper } from "./dom.js";
 
 const LINES = { agrees: "same meaning", near: "near in meaning", odds: "in conflict" };
 const NEAR = ["similar", "broader", "narrower", "related", "ambiguous value", "opposite", "contrast", "different value"];
-// Past this many links a drawing shows nothing, and the table remains.
-const MOST_DRAWN = 120;
+// More lines than this are a tangle, so the links of a long text are drawn in parts.
+const LINKS_A_PART = 60;
 const SIDES = ["a", "b"];
+const PUNCTUATION = /^[\p{P}\s]+$/u;
 
 export function linksView(explanation) {
-  const { links } = explanation;
+  const links = explanation.links.filter((link) => !SIDES.every((side) => PUNCTUATION.test(link[side].text)));
   if (!links.length) return element("p", { class: "quiet" }, "No word has a counterpart.");
-  if (links.length > MOST_DRAWN) return table(links);
-  return [diagram(explanation), legend(), table(links)];
+  const chips = Object.fromEntries(SIDES.map((side) => [side, chipsOf(explanation, links, side)]));
+  const draw = (part) => diagram(part, chips, explanation.differences);
+  return [links.length > LINKS_A_PART ? inParts(links, draw) : draw(links), legend(), table(links)];
+}
+
+function inParts(links, draw) {
+  const drawn = element("div");
+  const count = Math.ceil(links.length / LINKS_A_PART);
+  const controls = stepper("part", count, (index) => {
+    const part = links.slice(index * LINKS_A_PART, (index + 1) * LINKS_A_PART);
+    drawn.replaceChildren(draw(part));
+    return `Links ${index * LINKS_A_PART + 1}–${index * LINKS_A_PART + part.length} of ${links.length}`;
+  });
+  controls.go(0);
+  return [controls.node, drawn];
 }
 
 const overlap = (one, other) => one.start < other.end && other.start < one.end;
 
-function diagram(explanation) {
-  const chips = Object.fromEntries(SIDES.map((side) => [side, chipsOf(explanation, side)]));
-  const rows = SIDES.map((side) => element("div", {}, chips[side].map((chip) => chip.node)));
+// A text in pieces: each linked span, and the words between them. Spaces play no part, since some
+// scripts have none. A piece is drawn along with its `anchor`, the start of the linked span at or before it.
+function chipsOf(explanation, links, side) {
+  const points = Array.from(explanation[side]);
+  const marks = marksOf(spanOf(explanation[side]), explanation.differences, side);
+  const linked = new Array(points.length);
+  const spans = links.map((link) => link[side]).sort((one, other) => one.start - other.start);
+  for (const { start, end } of spans) linked.fill(start, start, end);
+  const chips = [];
+  let anchor = spans[0].start;
+  for (let start = 0, end = 1; end <= points.length; end++) {
+    const isLinked = linked[start] !== undefined;
+    if (end < points.length && linked[end] === linked[start] && (isLinked || marks[end] === marks[start])) continue;
+    const text = points.slice(start, end).join("").trim();
+    const mark = marks.slice(start, end).find(Boolean);
+    anchor = linked[start] ?? anchor;
+    if (text) chips.push({ start, anchor, text, style: mark ? markOf(mark.kind) : isLinked ? "linked" : undefined });
+    start = end;
+  }
+  return chips;
+}
+
+// The pieces that go with these links, by their starts, with an ellipsis wherever others are left out.
+function nodesOf(chips, links, side) {
+  const anchors = new Set(links.map((link) => link[side].start));
+  const nodes = new Map();
+  chips.forEach(({ start, anchor, text, style }, index) => {
+    if (anchors.has(anchor)) nodes.set(start, element("span", { class: style }, text));
+    else if (!index || anchors.has(chips[index - 1].anchor)) nodes.set(start, element("span", {}, "…"));
+  });
+  return nodes;
+}
+
+function diagram(links, chips, differences) {
+  const nodes = Object.fromEntries(SIDES.map((side) => [side, nodesOf(chips[side], links, side)]));
+  const rows = SIDES.map((side) => element("div", { dir: "auto" }, [...nodes[side].values()]));
   const canvas = element("svg");
   const box = element("div", { class: "diagram", "aria-hidden": "true" }, rows, canvas);
-  const lines = explanation.links.map((link) => ({
-    ends: SIDES.map((side) => chips[side].find((chip) => overlap(chip, link[side])).node),
-    style: lineOf(link, explanation.differences),
+  const lines = links.map((link) => ({
+    ends: SIDES.map((side) => nodes[side].get(link[side].start)),
+    style: lineOf(link, differences),
   }));
   let drawnWidth;
   new ResizeObserver(() => {
@@ -39,29 +86,6 @@ function diagram(explanation) {
     });
   }).observe(box);
   return box;
-}
-
-// A text in pieces: each linked span, and the words between them.
-function chipsOf(explanation, side) {
-  const points = Array.from(explanation[side]);
-  const linked = explanation.links.map((link) => link[side]);
-  const differing = spansOf(explanation.differences, side);
-  const inner = differing.flatMap(({ start, end }) => [start, end]);
-  const cuts = [
-    0,
-    points.length,
-    ...linked.flatMap(({ start, end }) => [start, end]),
-    ...inner.filter((cut) => !linked.some(({ start, end }) => start < cut && cut < end)),
-  ].sort((one, other) => one - other);
-  return cuts.slice(1).flatMap((end, index) => {
-    const chip = { start: cuts[index], end };
-    const text = points.slice(chip.start, end).join("").trim();
-    if (!text) return [];
-    const difference = differing.find((span) => overlap(span, chip));
-    const isLinked = linked.some((span) => overlap(span, chip));
-    const style = difference ? markOf(difference.kind) : isLinked ? "linked" : undefined;
-    return [{ ...chip, node: element("span", { class: style, dir: "auto" }, text) }];
-  });
 }
 
 function lineOf(link, differences) {
@@ -90,7 +114,7 @@ function legend() {
 }
 
 function table(links) {
-  const row = (tag, cells) => element("tr", {}, cells.map((text) => element(tag, { class: "words" }, text)));
+  const row = (tag, cells) => element("tr", {}, cells.map((text) => element(tag, {}, element("bdi", {}, text))));
   return element(
     "details",
     {},

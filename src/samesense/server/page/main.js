@@ -1,24 +1,21 @@
-// Wiring the tabs and forms to the two views.
+// Wiring the tabs and the token to the three panels.
 
-import { compareDocuments, readDocument } from "./documents.js";
-import { element } from "./dom.js";
-import { DOCUMENTS, PAIRS } from "./examples.js";
+import { compareDocuments } from "./documents.js";
+import { CLAIMS, DOCUMENTS, PAIRS } from "./examples.js";
+import { offerEncodings, wireFiles } from "./files.js";
 import { comparePair } from "./pair.js";
-import { ask, setToken } from "./service.js";
+import { offerModels, wirePanel } from "./panel.js";
+import { describe, setToken } from "./service.js";
+import { keep, kept } from "./storage.js";
+import { checkSupport } from "./support.js";
 
 const byId = (id) => document.getElementById(id);
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const tokenForm = byId("token-form");
-let service;
 
-// The loaded models and the limits. They are asked for until the service has given them.
 async function connect() {
-  if (!service) {
-    service = await ask("models");
-    byId("model-choice").hidden = service.models.length < 2;
-    byId("model-choice").control.replaceChildren(...service.models.map(({ name }) => new Option(name)));
-  }
-  return service;
+  const service = await describe();
+  for (const form of document.forms) offerModels(form, service);
 }
 
 function report(error) {
@@ -32,54 +29,13 @@ function askForToken() {
   byId("token").focus();
 }
 
-function wireView(id, compare, examples) {
-  const form = byId(id).querySelector("form");
-  const result = byId(id).querySelector(".result");
-  let latest;
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    latest?.abort();
-    const { signal } = (latest = new AbortController());
-    result.setAttribute("aria-busy", "true");
-    byId("status").textContent = "Comparing…";
-    report(null);
-    let outcome;
-    try {
-      const names = (await connect()).models.map(({ name }) => name);
-      outcome = await compare(Object.fromEntries(new FormData(form)), names, signal);
-    } catch (error) {
-      outcome = { error, nodes: [], summary: "" };
-    }
-    if (signal.aborted) return;
-    result.replaceChildren(...outcome.nodes);
-    result.setAttribute("aria-busy", "false");
-    byId("status").textContent = outcome.summary;
-    report(outcome.error);
-    // On a small screen the result may be out of sight.
-    if (!outcome.error && result.getBoundingClientRect().top > innerHeight - 80) result.scrollIntoView();
-  });
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-  });
-  for (const [name, texts] of Object.entries(examples)) {
-    const button = element("button", { type: "button" }, name);
-    button.addEventListener("click", () => {
-      [form.elements.a.value, form.elements.b.value] = texts;
-      form.requestSubmit();
-    });
-    form.querySelector(".examples").append(button);
-  }
-  // Until now a click would have sent the form the browser's way, with the texts in the address.
-  form.querySelector(".primary").disabled = false;
-}
-
 function select(chosen) {
   for (const tab of tabs) {
     tab.setAttribute("aria-selected", tab === chosen);
     tab.tabIndex = tab === chosen ? 0 : -1;
     byId(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
   }
-  chosen.focus();
+  keep("tab", chosen.id);
   report(null);
 }
 
@@ -87,28 +43,16 @@ tabs.forEach((tab, index) => {
   tab.addEventListener("click", () => select(tab));
   tab.addEventListener("keydown", ({ key }) => {
     const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[key];
-    if (target !== undefined) select(tabs.at(target % tabs.length));
+    if (target === undefined) return;
+    const chosen = tabs.at(target % tabs.length);
+    select(chosen);
+    chosen.focus();
   });
 });
-
-for (const input of document.querySelectorAll("input[type=file]")) {
-  input.addEventListener("change", async () => {
-    if (!input.files.length) return;
-    try {
-      const { limits } = await connect();
-      input.form.elements[input.dataset.side].value = await readDocument(input.files[0], limits.body_bytes);
-      report(null);
-    } catch (error) {
-      input.value = "";
-      report(error);
-    }
-  });
-}
 
 tokenForm.addEventListener("submit", async (event) => {
   event.preventDefault();
   setToken(byId("token").value);
-  service = undefined;
   try {
     await connect();
     tokenForm.hidden = true;
@@ -119,6 +63,10 @@ tokenForm.addEventListener("submit", async (event) => {
   }
 });
 
-wireView("pair", comparePair, PAIRS);
-wireView("documents", compareDocuments, DOCUMENTS);
+wirePanel("pair", comparePair, PAIRS, report);
+wirePanel("support", checkSupport, CLAIMS, report);
+const documentsForm = byId("documents").querySelector("form");
+offerEncodings(documentsForm);
+wireFiles(documentsForm, wirePanel("documents", compareDocuments, DOCUMENTS, report), report);
+select(tabs.find((tab) => tab.id === kept("tab")) ?? tabs[0]);
 connect().catch((error) => (error.status === 401 ? askForToken() : report(error)));

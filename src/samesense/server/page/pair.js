@@ -1,10 +1,11 @@
 // The view of two texts: the verdict, the score, what differs, and each model's opinion.
 
-import { badge, element, marked, messages, percent, warnings } from "./dom.js";
+import { badge, element, marked, messages, percent, spanOf, warnings } from "./dom.js";
 import { linksView } from "./links.js";
 import { ask } from "./service.js";
 
-const STEPS = ["Unrelated", "Same topic", "Some details", "Roughly the same", "Almost the same", "Same"];
+// These speak of closeness alone. Whether two texts are the same is for the verdict to say.
+const STEPS = ["Far apart", "One topic", "Some overlap", "Fairly close", "Close", "Very close"];
 const VERDICTS = {
   same: "One can stand in for the other.",
   conflict: "They speak of the same thing, and disagree.",
@@ -13,7 +14,8 @@ const VERDICTS = {
   unknown: "They can't be judged.",
 };
 
-export async function comparePair({ a, b }, models, signal) {
+export async function comparePair({ a, b }, service, signal) {
+  const models = service.models.map(({ name }) => name);
   const outcomes = await Promise.allSettled(models.map((model) => ask("explain", { a, b, model }, signal)));
   const first = outcomes.findIndex((outcome) => outcome.value);
   if (first < 0) throw outcomes[0].reason;
@@ -21,16 +23,18 @@ export async function comparePair({ a, b }, models, signal) {
   const show = (index) => shown.replaceChildren(explanationView(outcomes[index].value));
   show(first);
   const { verdict, score, differences } = outcomes[first].value;
+  const headline = verdict === "unknown" ? verdict : `${verdict}, score ${score.toFixed(2)} of 5`;
   return {
     nodes: models.length > 1 ? [modelsView(models, outcomes, first, show), shown] : [shown],
-    summary: [`${verdict}, score ${score.toFixed(2)} of 5`, ...differences.map((each) => each.message)].join(". "),
+    summary: [headline, ...differences.map((each) => each.message)].join(". "),
   };
 }
 
 function explanationView(explanation) {
   const { verdict, differences } = explanation;
+  const isJudged = verdict !== "unknown";
   const texts = ["a", "b"].map((side) =>
-    element("p", { class: "text" }, element("b", {}, side.toUpperCase()), marked({ start: 0, text: explanation[side] }, differences, side, { named: true })),
+    element("p", { class: "text" }, element("b", {}, side.toUpperCase()), marked(spanOf(explanation[side]), differences, side, { named: true })),
   );
   const found = `${percent(explanation.a_covered)} of A is found in B, and ${percent(explanation.b_covered)} of B in A.`;
   return element(
@@ -40,21 +44,19 @@ function explanationView(explanation) {
       "div",
       { class: "overview" },
       element("div", { class: "verdict" }, element("h2", {}, badge(verdict)), element("p", {}, VERDICTS[verdict])),
-      scale(explanation.score),
+      isJudged && scale(explanation),
     ),
     warnings(explanation),
-    verdict !== "unknown" && [
+    (isJudged || differences.length > 0) && [
       element("h2", {}, differences.length ? "What differs" : "No difference to name"),
       texts,
       messages(differences),
-      element("p", { class: "quiet" }, found),
-      element("h2", {}, "How the words link"),
-      linksView(explanation),
     ],
+    isJudged && [element("p", { class: "quiet" }, found), element("h2", {}, "How the words link"), linksView(explanation)],
   );
 }
 
-function scale(score) {
+function scale({ score, verdict }) {
   const nearest = Math.round(score);
   const fill = element("div", { class: "fill" }, element("b", {}, score.toFixed(2)));
   fill.style.setProperty("--score", score);
@@ -70,7 +72,8 @@ function scale(score) {
   const steps = STEPS.map((name, step) =>
     element("li", { class: step === nearest ? "nearest" : undefined }, element("b", {}, `${step} `), name),
   );
-  return element("div", { class: "scale" }, element("div", meter, fill), element("ul", { class: "steps" }, steps));
+  const caution = verdict === "conflict" && element("p", { class: "quiet" }, "The score says how close they are, not whether they agree.");
+  return element("div", { class: "scale" }, element("div", meter, fill), element("ul", { class: "steps" }, steps), caution);
 }
 
 function modelsView(models, outcomes, first, show) {
@@ -78,7 +81,7 @@ function modelsView(models, outcomes, first, show) {
     const choice = element("input", { type: "radio", name: "shown-model" });
     Object.assign(choice, { checked: index === first, disabled: !value, onchange: () => show(index) });
     const kinds = new Set(value?.differences.map((each) => each.kind));
-    const opinion = value && [element("b", { class: "score" }, value.score.toFixed(2)), badge(value.verdict)];
+    const opinion = value && [value.verdict !== "unknown" && element("b", { class: "score" }, value.score.toFixed(2)), badge(value.verdict)];
     const note = value ? [...kinds].join(", ") : reason.message;
     return element("label", {}, choice, element("b", {}, models[index]), element("span", {}, opinion), element("span", { class: "quiet" }, note));
   });
