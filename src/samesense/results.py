@@ -182,10 +182,12 @@ def marked_text(
 
 
 def marked_html(whole: Span, differences: Sequence[Difference], side: str) -> str:
-    return "".join(
+    """Isolated, so that a text which runs from right to left does so after its English label."""
+    marked = "".join(
         f'<mark style="{_STYLES[mark]}">{escape(text)}</mark>' if mark else escape(text)
         for text, mark in pieces(whole, differences, side)
     )
+    return f'<span dir="auto">{marked}</span>'
 
 
 def pieces(whole: Span, differences: Sequence[Difference], side: str) -> Iterator[tuple[str, str]]:

@@ -31,9 +31,9 @@ PAIRS = [
 def spans(explanation):
     for link in explanation.links:
         yield from ((explanation.a, link.a), (explanation.b, link.b))
-    for difference in explanation.differences:
-        yield from ((explanation.a, span) for span in difference.a)
-        yield from ((explanation.b, span) for span in difference.b)
+    for each in explanation.differences:
+        yield from ((explanation.a, span) for span in each.a)
+        yield from ((explanation.b, span) for span in each.b)
 
 
 def check_promises(a, b):
@@ -196,7 +196,7 @@ def test_an_explanation_has_no_truth_value_but_pickles():
 def test_a_notebook_shows_text_as_text():
     page = explain("Use <b>2</b> <script>", "Use <b>3</b> <script>")._repr_html_()
     assert "<script>" not in page
-    assert ">2</mark>" in page
+    assert ">2</mark>" in page and page.count('<span dir="auto">') == 2
 
 
 def test_the_verdict_belongs_to_the_model():
