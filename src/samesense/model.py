@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, Never
+from typing import TYPE_CHECKING, Any, NamedTuple, Never
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,6 +56,12 @@ _LANGUAGES = "languages"
 _TRIAL_PAIR = ("The shop opens at nine.", "A store is open on Monday.")
 
 
+class Explained(NamedTuple):
+    explanation: Explanation
+    #: The chance of a contradiction, if the score was lowered for it; else 0.
+    contradiction: float = 0
+
+
 class Model:
     """Scores and compares texts. Get one from `samesense.load`.
 
@@ -73,6 +79,7 @@ class Model:
     ) -> None:
         self.scorer, self.name, self.compute = scorer, name, compute
         self._saved = saved
+        self._kind = saved and registry.KINDS.get(base_of(saved).kind)
         #: What `samesense train` has put on top of the scorer.
         self.learned = Learned.of(saved) if saved else Learned("")
         self.symmetric = scorer.info.symmetric and not self.learned.ordered
@@ -231,16 +238,23 @@ class Model:
 
     def explain_batch(self, pairs: Sequence[Pair], policy: Policy) -> list[Explanation]:
         """Explain checked pairs, without warnings."""
+        return [each.explanation for each in self.examine_batch(pairs, policy)]
+
+    def examine_batch(self, pairs: Sequence[Pair], policy: Policy) -> list[Explained]:
+        """The same, with what a ranking needs besides."""
         from samesense.compare.explaining import explain_pairs
 
         comparer = self.comparer(policy)
         explained = explain_pairs(comparer, pairs, self.fingerprint)
-        if not self.learned.steps:
-            return explained
-        # Aliases change the signals, and mustn't change the score.
-        scores = np.array([each.score for each in explained])
-        scores = self._as_learned(pairs, scores, comparer.under(Policy()))
-        return [replace(e, score=s) for e, s in zip(explained, scores.tolist(), strict=True)]
+        if self.learned.steps:
+            # Aliases change the signals, and mustn't change the score.
+            scores = np.array([each.score for each in explained])
+            scores = self._as_learned(pairs, scores, comparer.under(Policy()))
+            rescored = zip(explained, scores.tolist(), strict=True)
+            return [Explained(replace(each, score=score)) for each, score in rescored]
+        if not self._kind or not self._kind.scores_contradictions_low:
+            return [Explained(each) for each in explained]
+        return [Explained(each, comparer.contradiction(each.a, each.b)) for each in explained]
 
     def warning(self, a: str, b: str) -> SamesenseWarning | None:
         """Why its score for a pair can't be trusted, if there is a reason."""

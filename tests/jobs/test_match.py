@@ -22,6 +22,52 @@ def test_a_paraphrase_beats_a_look_alike(model):
     assert second.reason == "time: 3 June vs 4 June"
 
 
+def test_the_nearest_row_on_the_topic_is_shown_though_it_is_no_match():
+    right = ["Bananas are yellow.", "Is it going to rain tomorrow?"]
+    assert outcomes(["What is the weather like in Oslo?"], right) == [(1, "none")]
+
+
+def ranked_by(monkeypatch, checks, query):
+    """The best entry, and those that were read, if the model said this of each."""
+    read = []
+
+    def check(_, pairs):
+        read.extend(entry for _, entry in pairs)
+        return [checks[entry] for _, entry in pairs]
+
+    monkeypatch.setattr(Verifier, "check", check)
+    return match([query], list(checks), types="sentence")[0].text, read
+
+
+def related(score, contradiction=0):
+    return Check(score, "related", "", False, False, contradiction=contradiction)
+
+
+def test_a_contradiction_counts_in_full_only_against_a_look_alike(monkeypatch):
+    query, rival = "Wake me up at six on Monday.", {"Which alarms have I set?": related(2.6)}
+    for entry, wins in (
+        ("Put an alarm on for 9 pm.", True),
+        ("Wake me up at six on Friday.", False),
+    ):
+        best, _ = ranked_by(monkeypatch, {entry: related(2.2, 0.9), **rival}, query)
+        assert (best == entry) == wins
+
+
+def test_an_entry_that_is_near_to_many_others_loses_a_tie(monkeypatch):
+    alike = [f"Play some {kind} music." for kind in ("jazz", "rock", "soft", "folk", "loud")]
+    checks = dict.fromkeys([*alike, "Switch the radio on."], related(3))
+    assert ranked_by(monkeypatch, checks, "Put music on the radio.")[0] == "Switch the radio on."
+
+
+def test_more_entries_are_read_only_when_the_call_is_close(monkeypatch):
+    entries = [f"Order {number} has shipped." for number in range(100, 116)]
+    clear, close = (
+        ranked_by(monkeypatch, dict.fromkeys(entries, related(score)), "Where is order 7?")[1]
+        for score in (5, 2)
+    )
+    assert len(clear) < 5 < len(close) < len(entries)
+
+
 def test_unmatched_and_blank_rows_are_kept():
     with pytest.warns(SamesenseWarning, match=r"left\[1\]"):
         found = match(["Our train leaves from platform two.", None], RIGHT, top=3)

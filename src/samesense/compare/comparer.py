@@ -169,6 +169,11 @@ class Comparer:
             found = neutral_evidence(self._scorer, readings, self.policy)
             self._evidence.update(zip(((*p, aliases) for p in readings), found, strict=True))
 
+    def contradiction(self, a: str, b: str) -> float:
+        """The scorer's own chance of one, if it has judged these two texts whole; else 0."""
+        reading = self._readings.get(self.in_order(normalise(a), normalise(b)))
+        return reading.judgements.get("contradiction", 0) if reading else 0
+
     def _sentence_scores(self, pairs: Sequence[Pair]) -> list[float]:
         self._read(pairs)
         return [clipped(self._readings[pair].score) for pair in pairs]

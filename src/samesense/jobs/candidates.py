@@ -24,6 +24,15 @@ from samesense.version import __version__
 _OUT_OF_THE_RUNNING = 0.6
 # Dense neighbours are no template's if none of this many least likely ones is ruled out.
 _SAMPLED = 3
+# The rest were chosen on other sets than hwu64: see "Ranking" in docs/jobs.md.
+# The model gives a 2 to about one in a thousand of the pairs with a quick score below this.
+_PLAINLY_UNRELATED = 1.0
+# A close call is settled among this many candidates, whose quick scores may be this much too low.
+_RESERVES, _UNDERRATED = 10, 1.0
+# In points of score: what an entry loses for being near to everything.
+_HUB_POINTS = 2.0
+# And what a sure contradiction gets back, in full from a point below this quick score.
+_CONTRADICTION_POINTS, _LOOK_ALIKE_SCORE = 1.2, 3.5
 
 
 class Query(NamedTuple):
@@ -35,6 +44,30 @@ class Query(NamedTuple):
     leading: Container[int]
     #: And of those that lead or are alike outright.
     close: Sequence[int]
+    #: Each candidate's, if they are to be ranked.
+    hubness: Sequence[float] = ()
+
+    def relevance(self, place: int, score: float) -> float:
+        """A candidate's score, discounted by how little it takes to come near that candidate."""
+        return score - _HUB_POINTS * self.hubness[place]
+
+
+class Contenders(NamedTuple):
+    #: The places of the candidates to read, the likeliest first.
+    places: list[int]
+    #: Those to read if the call is close, each with the most relevance that it is likely to have.
+    reserves: list[tuple[int, float]]
+    #: Every candidate's quick score, by its place.
+    quick: dict[int, float]
+
+    def refund(self, place: int, contradiction: float) -> float:
+        """What the score took off for a contradiction that is no near-miss.
+
+        Between texts in unlike words, the model calls it a contradiction when the particulars
+        differ, as in two requests for an alarm. The one is still the other's best answer.
+        """
+        unlike = min(max(_LOOK_ALIKE_SCORE - self.quick[place], 0), 1)
+        return _CONTRADICTION_POINTS * contradiction * unlike
 
 
 def query_of(record: Record, candidates: Candidates, records: Sequence[Record]) -> Query:
@@ -98,8 +131,8 @@ class Prefilter:
         left = list(islice(self._possible(query, range(size)), (size + 1) // 2))
         return query._replace(leading=left, close=left) if 2 * len(left) < size else query
 
-    def contenders(self, queries: Sequence[Query], count: int) -> list[list[int]]:
-        """For each query, the places of the candidates that may be among its best `count`."""
+    def contenders(self, queries: Sequence[Query], count: int) -> list[Contenders]:
+        """For each query, the candidates that may be among its best `count`."""
         chosen = []
         everything = self._by_score(queries, [range(len(query.candidates)) for query in queries])
         for query, ranked in zip(queries, everything, strict=True):
@@ -108,10 +141,19 @@ class Prefilter:
             hopeful = [each for each in ranked if each[1] in possible]
             spare = count + DOUBTFUL_READ + sum(score >= LIKELY_SCORE for score, _ in hopeful)
             least = ranked[:count][-1][0] - _OUT_OF_THE_RUNNING if ranked else 0
-            close = [each for each in hopeful[:spare] if each[0] >= least]
+            close = [each for each in hopeful[:spare] if each[0] >= max(least, _PLAINLY_UNRELATED)]
             copy = [each for each in hopeful if query.candidates[each[1]] == query.record]
+            quick = {place: score for score, place in ranked}
+            promise = {place: query.relevance(place, score) for score, place in ranked}
+            promising = sorted(promise, key=promise.__getitem__, reverse=True)
             likeliest_first = copy + ranked[:count] + hopeful[:1] + close
-            chosen.append([*dict.fromkeys(place for _, place in likeliest_first)])
+            places = [*dict.fromkeys([place for _, place in likeliest_first] + promising[:1])]
+            reserves = [
+                (place, promise[place] + _UNDERRATED)
+                for place in promising[:_RESERVES]
+                if place not in places and quick[place] >= _PLAINLY_UNRELATED
+            ]
+            chosen.append(Contenders(places, reserves, quick))
         return chosen
 
     def _by_score(

@@ -25,7 +25,7 @@ from samesense.models.inputs import checked_text
 from samesense.models.locks import fork_safe_lock
 from samesense.models.registry import ENTRIES
 from samesense.results import Verdict
-from samesense.retrieve.cutoffs import NO_CUTOFFS, Cutoffs
+from samesense.retrieve.cutoffs import Cutoffs
 
 # The rest is imported on use, so that `import samesense` doesn't wait for the word lists.
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class Index:
         """An entry that the model judges "same" as the text, or None."""
         cutoffs = self._verifier.prefilter.cutoffs(min(len(self), _FILTERED_AS_ROWS))
         record = _checked_query(text, self._verifier.model)
-        while query := self._query(record, 1, cutoffs):
+        while query := self._query(record, cutoffs):
             if record in query.candidates:
                 query = query._replace(candidates=[record], close=[0])
             (found,) = self._verifier.first_accepted([query], cutoffs)
@@ -142,15 +142,19 @@ class Index:
         return None
 
     def search(self, text: str, top: int = 5) -> list[Hit]:
-        """The nearest entries, whatever their verdicts: those judged "same", then by score.
+        """The nearest entries, whatever their verdicts: those judged "same", then by relevance.
 
         Args:
             text: What to look for.
             top: How many entries to give, at most.
         """
         top = checked_top(top)
-        query = self._query(_checked_query(text, self._verifier.model), top, NO_CUTOFFS)
-        return self._hits(query, self._verifier.ranked([query], top)[0], top) if query else []
+        if not (record := _checked_query(text, self._verifier.model)):
+            return []
+        sketches = self._verifier.prefilter.sketches([record])
+        with self._lock:
+            (query,) = self._pool.to_rank([record], sketches, top)
+        return self._hits(query, self._verifier.ranked([query], top)[0], top)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, which replaces an earlier index whole or not at all."""
@@ -229,12 +233,12 @@ class Index:
                     del self._ids[record]
                     self._pool.remove(record)
 
-    def _query(self, record: Record, count: int, cutoffs: Cutoffs) -> "Query | None":
+    def _query(self, record: Record, cutoffs: Cutoffs) -> "Query | None":
         if not record:
             return None
         sketches = self._verifier.prefilter.sketches([record])
         with self._lock:
-            return self._pool.queries([record], sketches, count, cutoffs)[0]
+            return self._pool.queries([record], sketches, 1, cutoffs)[0]
 
     def _hits(self, query: "Query", found: Sequence[tuple[int, "Check"]], top: int) -> list[Hit]:
         """The entries that are still here."""

@@ -9,10 +9,11 @@ from samesense.jobs.inputs import Decisions, Record
 from samesense.jobs.pool import Pool
 from samesense.jobs.verifier import MARKED, Check, Verifier, is_copy, standing
 from samesense.results import Status
-from samesense.retrieve.cutoffs import NO_CUTOFFS
 
 #: A sentence that is neither accepted nor in conflict needs this score to be worth a look.
 REVIEW_SCORE = 2.0
+#: From this score a sentence shares the topic, and the nearest is shown though its status is none.
+SHOWN_SCORE = 1.0
 #: An accepted candidate needs this lead over another accepted one with other words.
 CLEAR_MARGIN = 0.1
 
@@ -45,9 +46,7 @@ class SentenceRanker:
         self._pool.fill(right, verifier.prefilter)
 
     def rank(self, records: Sequence[Record], count: int) -> list[Ranking]:
-        queries = self._pool.queries(
-            records, self._verifier.prefilter.sketches(records), count, NO_CUTOFFS
-        )
+        queries = self._pool.to_rank(records, self._verifier.prefilter.sketches(records), count)
         ranked = zip(queries, self._verifier.ranked(queries, count), strict=True)
         return [[(query.candidates[i], check) for i, check in own] for query, own in ranked]
 
@@ -143,7 +142,8 @@ class Matcher:
 
     def _is_shown(self, check: Check) -> bool:
         """A record's nearest row is shown though it is surely another, so that the reason is."""
-        return self._ranker.is_worth_a_look(check) or check.probability is not None
+        on_topic = check.score >= SHOWN_SCORE and check.verdict != "unknown"
+        return self._ranker.is_worth_a_look(check) or on_topic or check.probability is not None
 
     def _choice(
         self, row: int, record: Record, check: Check, ranking: Ranking, *, may_match: bool

@@ -6,7 +6,7 @@ from samesense import progress
 from samesense.jobs.candidates import Prefilter, Query, query_of
 from samesense.jobs.inputs import Record
 from samesense.models.compute import Compute
-from samesense.retrieve.cutoffs import Cutoffs
+from samesense.retrieve.cutoffs import NO_CUTOFFS, Cutoffs
 from samesense.retrieve.shortlist import NEAREST, Shortlist, Sketches
 
 #: Records are added this many at a time, which bounds both memory and other threads' waits.
@@ -59,3 +59,10 @@ class Pool:
             in_order = own._replace(slots=sorted({*own.slots, *copy}), close=own.close + copy)
             queries.append(query_of(record, in_order, self._records))
         return queries
+
+    def to_rank(self, records: Sequence[Record], sketches: Sketches, count: int) -> list[Query]:
+        """The same with no cut-offs, and with each candidate's hubness."""
+        queries = self.queries(records, sketches, count, NO_CUTOFFS)
+        slots = [[self._slots[each] for each in query.candidates] for query in queries]
+        found = zip(queries, self._shortlist.hubness(sketches, slots), strict=True)
+        return [query._replace(hubness=hubness) for query, hubness in found]

@@ -9,10 +9,10 @@ from samesense.compare.forms import ruled_out
 from samesense.compare.policy import Policy
 from samesense.jobs.candidates import Prefilter, Query, differing_columns
 from samesense.jobs.inputs import Record
-from samesense.model import Model
+from samesense.model import Explained, Model
 from samesense.models.inputs import Pair
 from samesense.models.protocols import DECIMALS, TOP_SCORE
-from samesense.results import DETAIL, Explanation, Verdict
+from samesense.results import DETAIL, Verdict
 from samesense.retrieve.cutoffs import DOUBTFUL_READ, Cutoffs
 
 _PAIRS_AT_ONCE = 256
@@ -29,6 +29,10 @@ class Check(NamedTuple):
     plain: bool
     #: That they name the same thing. Sentences have none.
     probability: float | None = None
+    #: As in `Explained`.
+    contradiction: float = 0
+    #: How well a sentence answers the one that it was ranked for. Only the order means anything.
+    relevance: float | None = None
 
 
 EXACT_COPY = Check(TOP_SCORE, "same", "exact copy", accepted=True, plain=True)
@@ -53,11 +57,12 @@ class Verifier:
         wanted = iter(dict.fromkeys(pair for row in columns for pair in row if all(pair)))
         known: dict[Pair, Check] = {}
         while batch := list(islice(wanted, _PAIRS_AT_ONCE)):
-            explanations = self.model.explain_batch(batch, self._policy)
-            known.update(zip(batch, map(self._of_column, explanations), strict=True))
+            explained = self.model.examine_batch(batch, self._policy)
+            known.update(zip(batch, map(self._of_column, explained), strict=True))
         return [self._of_row([known.get(pair, _ONE_BLANK) for pair in row]) for row in columns]
 
-    def _of_column(self, explanation: Explanation) -> Check:
+    def _of_column(self, explained: Explained) -> Check:
+        explanation, contradiction = explained
         verdict, score = explanation.verdict, round(explanation.score, DECIMALS)
         notes = [
             each.message
@@ -70,7 +75,8 @@ class Verifier:
         barred = by_score and ruled_out(explanation.a, explanation.b, self._policy)
         accepted = accepts(self._policy, verdict, score, ruled_out=barred)
         plain = verdict == "same" and not notes
-        return Check(score, verdict, "; ".join(headline + notes), accepted, plain)
+        reason = "; ".join(headline + notes)
+        return Check(score, verdict, reason, accepted, plain, contradiction=contradiction)
 
     def _of_row(self, checks: Sequence[Check]) -> Check:
         if not checks:
@@ -92,21 +98,32 @@ class Verifier:
         return found
 
     def ranked(self, queries: Sequence[Query], count: int) -> list[list[Checked]]:
-        """At least each query's best `count` candidates: the accepted first, then by score."""
-        places = self.prefilter.contenders(queries, count)
+        """At least each query's best `count` candidates, in the order of `standing`."""
+        contenders = self.prefilter.contenders(queries, count)
         found: list[list[Checked]] = [[] for _ in queries]
-        # Of many look-alikes, the likeliest are read first, and no more once enough are accepted.
-        for start in range(0, max(map(len, places), default=0), step := count + DOUBTFUL_READ):
-            wanted = [
-                (row, place)
-                for row, own in enumerate(places)
-                if sum(check.accepted for _, check in found[row]) < count
-                for place in own[start : start + step]
-            ]
+
+        def read(wanted: Sequence[tuple[int, int]]) -> None:
             pairs = [(queries[row].record, queries[row].candidates[at]) for row, at in wanted]
             for (row, place), check in zip(wanted, self.check(pairs), strict=True):
-                found[row].append((place, check))
+                score = check.score + contenders[row].refund(place, check.contradiction)
+                relevance = queries[row].relevance(place, score)
+                found[row].append((place, check._replace(relevance=relevance)))
+
+        # Of many look-alikes, the likeliest are read first, and no more once enough are accepted.
+        most = max((len(own.places) for own in contenders), default=0)
+        for start in range(0, most, step := count + DOUBTFUL_READ):
+            rows = (r for r, own in enumerate(found) if sum(c.accepted for _, c in own) < count)
+            read([(r, place) for r in rows for place in contenders[r].places[start : start + step]])
+        for turn in range(max((len(own.reserves) for own in contenders), default=0)):
+            next_up = (
+                (r, *c.reserves[turn]) for r, c in enumerate(contenders) if c.reserves[turn:]
+            )
+            read([(row, place) for row, place, hope in next_up if _may_lead(hope, found[row])])
         return [sorted(own, key=lambda each: (standing(each[1]), each[0])) for own in found]
+
+
+def _may_lead(relevance: float, rivals: Sequence[Checked]) -> bool:
+    return not any(check.accepted or (check.relevance or 0) >= relevance for _, check in rivals)
 
 
 def is_copy(check: Check) -> bool:
@@ -114,5 +131,6 @@ def is_copy(check: Check) -> bool:
 
 
 def standing(check: Check) -> tuple[bool, bool, float]:
-    """A key that sorts the best first."""
-    return not check.accepted, not is_copy(check), -check.score
+    """A key that sorts the best first: the accepted by score, then the others by relevance."""
+    merit = check.score if check.accepted or check.relevance is None else check.relevance
+    return not check.accepted, not is_copy(check), -merit

@@ -28,6 +28,8 @@ class Kind(NamedTuple):
     scorer: str
     extra: str | None = None
     has_gpu_path: bool = False
+    #: Whether it was trained to lower the score of whatever it judges a contradiction.
+    scores_contradictions_low: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,11 @@ def _reproduced(paper: str, summary: str) -> Entry:
 
 
 KINDS = {
-    "joint-encoder": Kind("samesense.models.neural.model:JointEncoder", has_gpu_path=True),
+    "joint-encoder": Kind(
+        "samesense.models.neural.model:JointEncoder",
+        has_gpu_path=True,
+        scores_contradictions_low=True,
+    ),
     "cross-encoders": Kind(
         "samesense.models.accurate.model:CrossEncoders", "accurate", has_gpu_path=True
     ),

@@ -34,6 +34,8 @@ _SETS = {
     "saf": ("saf/english", "Students' answers on computer networks, with their marks"),
     "mintaka": ("mintaka", "Questions of general knowledge, with short answers"),
     "onestop": ("onestop", "News sentences, rewritten for three reading levels"),
+    "clinc150": ("clinc150", "Requests to an assistant, with 150 intents"),
+    "hwu64": ("hwu64", "Requests to a home assistant, with 64 intents"),
     "snli": ("snli", "SNLI development and test pairs"),
     "mnli": ("mnli", "MultiNLI development pairs"),
     "nli-counterfactual": ("nli-counterfactual", "Minimal edits of SNLI pairs"),

@@ -69,6 +69,11 @@ class Neighbours:
         found: Cosines = np.where(self._removed[slots], np.float32(NOTHING), products / _SCALE**2)
         return found
 
+    def cosines_among(self, rows: Slots, columns: Slots) -> Cosines:
+        first, second = (self._codes[slots].astype(np.float32) for slots in (rows, columns))
+        cosines: Cosines = first @ second.T / _SCALE**2
+        return cosines
+
     def nearest(
         self, queries: Codes, count: int, before: Slots | None = None
     ) -> tuple[Slots, Cosines]:

@@ -18,6 +18,9 @@ DENSE_COSINE = 0.55
 _RARE_WORD_COSINE = 0.1
 # Fixed, so that results don't depend on the number of threads.
 _QUERIES_AT_ONCE = 256
+# A candidate's hubness is its mean cosine with this many of its nearest texts, as in CSLS. They are
+# sought among the query's neighbours, which ranks as well as a search for each candidate does.
+_HUB_NEAREST, _HUB_SOUGHT_AMONG = 10, 128
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,16 @@ class Shortlist:
 
         parts = self._compute.map(search, range(0, len(queries.keys), _QUERIES_AT_ONCE))
         return [each for part in parts for each in part]
+
+    def hubness(self, queries: Sketches, candidates: Sequence[Sequence[int]]) -> list[list[float]]:
+        """For each query's candidates, from 0 to 1: how near each is to many other texts."""
+        around, cosines = self._neighbours.nearest(queries.codes, _HUB_SOUGHT_AMONG)
+        found = []
+        for own, slots, are_here in zip(candidates, around, cosines > NOTHING, strict=True):
+            rows, others = np.array(own, np.int64), slots[are_here]
+            near = self._neighbours.cosines_among(rows, others).clip(0) * (rows[:, None] != others)
+            found.append((np.sort(near)[:, -_HUB_NEAREST:].sum(1) / _HUB_NEAREST).tolist())
+        return found
 
     def _sharing_rare_words(
         self, queries: Sketches, row: int, before: int | None, count: int
