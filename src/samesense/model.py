@@ -245,7 +245,7 @@ class Model:
         from samesense.compare.explaining import explain_pairs
 
         comparer = self.comparer(policy)
-        explained = explain_pairs(comparer, pairs, self.fingerprint)
+        explained = explain_pairs(comparer, pairs, self.fingerprint, self.compute)
         if self.learned.steps:
             # Aliases change the signals, and mustn't change the score.
             scores = np.array([each.score for each in explained])

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 import samesense
+from samesense.compare.comparer import Comparer
 from samesense.models import compute
 from samesense.models.compute import Compute, allowed_cores, cgroup_quota
 
@@ -54,6 +55,29 @@ def test_the_setting_survives_pickling_and_moves_no_score():
     model = pickle.loads(pickle.dumps(samesense.load(threads=3)))
     assert model.compute == Compute(3)
     assert list(model.score_pairs(pairs)) == list(samesense.load(threads=1).score_pairs(pairs))
+
+
+def test_the_rules_run_in_several_threads_and_give_what_one_gives(monkeypatch):
+    pairs = [
+        ("The lease ends on 3 June.", "The lease expires on June 3rd."),
+        ("The test wasn't easy.", "The test was hard."),
+        ("A dog barks.", "A dog barks."),
+        ("We left. It rained all day.", "It rained all day, so we left."),
+        ("", "A blank."),
+        ("The lease expires on June 3rd.", "The lease ends on 3 June."),
+    ]
+    expected = list(samesense.load(threads=1).explain_pairs(pairs))
+    threads, outcome, together = set(), Comparer.outcome, threading.Barrier(2, timeout=60)
+
+    def watched(comparer, *pair):
+        if threading.current_thread() not in (threading.main_thread(), *threads):
+            threads.add(threading.current_thread())
+            together.wait()
+        return outcome(comparer, *pair)
+
+    monkeypatch.setattr(Comparer, "outcome", watched)
+    assert list(samesense.load(threads=2).explain_pairs(pairs)) == expected
+    assert len(threads) == 2
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,10 @@
 
 import copy
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +26,18 @@ from samesense.compare.scoring import (
 )
 from samesense.compare.wording import Change, change_between
 from samesense.lexicon.confidence import VERY_LIKELY
+from samesense.models.compute import Compute
 from samesense.models.inputs import Pair, pair_warning
-from samesense.models.protocols import TOP_SCORE, Aligner, Entailer, Glosser, Judge, Reading, Scorer
+from samesense.models.protocols import (
+    TOP_SCORE,
+    Aligner,
+    DeferringAligner,
+    Entailer,
+    Glosser,
+    Judge,
+    Reading,
+    Scorer,
+)
 from samesense.results import DETAIL, Verdict
 from samesense.text.normalise import normalise
 from samesense.text.passages import Passage, whole
@@ -36,6 +47,10 @@ from samesense.text.sentences import sentence_spans
 _TRIVIAL = 0.7
 # And a sentence of which this much has no counterpart was left out, not merged into another.
 _LEFT_OUT = 2
+# The rules are nearly half of a pair's time, so more threads would only queue for the lock.
+_MOST_THREADS = 4
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -72,6 +87,7 @@ class Comparer:
         self.verdicts, self._symmetric = verdicts, symmetric
         self.policy = replace(policy, vouched=frozenset(verdicts.vouched))
         self._readings: dict[Pair, Reading] = {}
+        self._deferred: dict[Pair, Callable[[], Reading]] = {}
         self._evidence: dict[tuple[str, str, Aliases], Evidence] = {}
 
     def under(self, policy: Policy, verdicts: VerdictModel | None = None) -> "Comparer":
@@ -108,14 +124,25 @@ class Comparer:
                 columns[name][index] = value
         return columns
 
-    def outcomes(self, pairs: Sequence[Pair]) -> Iterator[Outcome]:
-        """The scorer gets the short pairs as one batch, for all its cores."""
+    def each(
+        self, work: Callable[[Pair], _Result], pairs: Sequence[Pair], compute: Compute
+    ) -> list[_Result]:
+        """Do work that needs each pair's `outcome`, keeping the cores as busy as the scorer lets.
+
+        The rules hold the interpreter's lock, so they run beside the reading of other pairs if the
+        scorer can put that off. Otherwise it gets the short pairs first, as one batch.
+        """
         clean = ((normalise(a), normalise(b)) for a, b in pairs)
         short = [p for p in clean if all(p) and fits_one_pass(*p, self._info.max_characters)]
+        threads = min(compute.thread_count(), _MOST_THREADS)
+        if threads > 1 and len(pairs) > 2 and isinstance(self._scorer, DeferringAligner):
+            self._deferred.update(zip(short, self._scorer.align_later(short), strict=True))
+            # The first goes alone, or every thread would load the word lists for itself.
+            return [work(pairs[0]), *Compute(threads).map(work, pairs[1:])]
         self._read(short)
         if self.policy.neutral:
             self._weigh_neutrally([p for p in short if all(len(sentence_spans(t)) == 1 for t in p)])
-        return (self.outcome(a, b) for a, b in pairs)
+        return [work(pair) for pair in pairs]
 
     def outcome(self, a: str, b: str) -> Outcome:
         whole_a, whole_b = whole(a), whole(b)
@@ -183,6 +210,8 @@ class Comparer:
         for a, b in dict.fromkeys(pair for pair in pairs if pair not in self._readings):
             if a == b and self._info.identical_is_five:
                 self._readings[a, b] = _reading_of_itself(a)
+            elif read := self._deferred.get((a, b)):
+                self._readings[a, b] = read()
             else:
                 unread.append((a, b))
         if unread:

@@ -12,18 +12,20 @@ from samesense.compare.forms import barring
 from samesense.compare.policy import Policy
 from samesense.errors import SamesenseWarning
 from samesense.lexicon.confidence import EVEN
+from samesense.models.compute import Compute
 from samesense.models.inputs import Pair, pair_warning
 from samesense.results import DETAIL, Difference, Explanation, Link, Span, difference, mirrored
 from samesense.text.terms import Term
 from samesense.text.values import Moment, Quantity
 
 
-def explain_pairs(comparer: Comparer, pairs: Sequence[Pair], fingerprint: str) -> list[Explanation]:
-    ordered = [comparer.in_order(a, b) for a, b in pairs]
-    explained = (
-        _explanation(outcome, *pair, comparer.policy, fingerprint)
-        for pair, outcome in zip(ordered, comparer.outcomes(ordered), strict=True)
-    )
+def explain_pairs(
+    comparer: Comparer, pairs: Sequence[Pair], fingerprint: str, compute: Compute
+) -> list[Explanation]:
+    def explain(pair: Pair) -> Explanation:
+        return _explanation(comparer.outcome(*pair), *pair, comparer.policy, fingerprint)
+
+    explained = comparer.each(explain, [comparer.in_order(a, b) for a, b in pairs], compute)
     return [e if e.a == a else mirrored(e) for e, (a, _) in zip(explained, pairs, strict=True)]
 
 

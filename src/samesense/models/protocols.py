@@ -1,6 +1,6 @@
 """What a model offers: numbers, never a verdict. Any object with the right members will do."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
@@ -74,6 +74,14 @@ class Aligner(Protocol):
 
     def align(self, pairs: Sequence[tuple[str, str]]) -> Iterable[Reading]:
         """For each pair, the score and the token similarities behind it."""
+
+
+@runtime_checkable
+class DeferringAligner(Protocol):
+    """An aligner that reads one pair at a time, outside the interpreter's lock."""
+
+    def align_later(self, pairs: Sequence[tuple[str, str]]) -> Iterable[Callable[[], Reading]]:
+        """For each pair, a function that gives its whole reading. Any thread may call it."""
 
 
 @runtime_checkable

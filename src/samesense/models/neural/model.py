@@ -1,7 +1,9 @@
 """Running the joint encoder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from operator import call
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -73,6 +75,9 @@ class JointEncoder:
     def align(self, pairs: Sequence[Pair]) -> list[Reading]:
         return [reading for reading, _ in self._run(pairs)]
 
+    def align_later(self, pairs: Sequence[Pair]) -> list[Callable[[], Reading]]:
+        return [partial(_reading, outcome) for outcome in self._deferred(pairs)]
+
     def entail(self, pairs: Sequence[Pair]) -> list[Mapping[str, float]]:
         return [reading.judgements for reading in self.align(pairs)]
 
@@ -81,33 +86,36 @@ class JointEncoder:
         return {**signals, **reading.judgements}
 
     def _run(self, pairs: Sequence[Pair]) -> list[_Outcome]:
+        # Each thread tokenises its own pair while the others' are in the encoder.
+        return self._compute.map(call, self._deferred(pairs))
+
+    def _deferred(self, pairs: Sequence[Pair]) -> list[Callable[[], _Outcome]]:
+        """What is quicker in a batch is done now, and the rest of each pair when it is called."""
         # The network is symmetric, but rounding isn't: a fixed order makes the scores equal.
         ordered = [(min(pair), max(pair)) for pair in pairs]
-        outcomes = self._on_gpu(self._gpu, ordered) if self._gpu else self._on_cpu(ordered)
-        if self._second:
-            others = self._second.scores(ordered)
-            outcomes = [_mixed(self._second, *each) for each in zip(outcomes, others, strict=True)]
-        if self._judge:
-            rows = [row for row, pair in enumerate(ordered) if turns_on_negation(*pair)]
-            for row, found in zip(rows, self._judge.judge([ordered[r] for r in rows]), strict=True):
-                reading, signals = outcomes[row]
-                if not signals["unread_share"]:
-                    outcomes[row] = replace(reading, score=rescored(reading.score, found)), signals
-        turned = (a > b for a, b in pairs)
-        return [_mirrored(*each) if t else each for each, t in zip(outcomes, turned, strict=True)]
+        encoded = self._on_gpu(self._gpu, ordered) if self._gpu else None
+        others = self._second.scores(ordered) if self._second else []
 
-    def _on_cpu(self, pairs: Sequence[Pair]) -> list[_Outcome]:
-        # Each thread tokenises its own pair while the others' are in the encoder.
-        def run(pair: Pair) -> _Outcome:
-            tokens_a, tokens_b = map(self._tokenizer.encode, pair)
-            inputs = lay_out(tokens_a.ids, tokens_b.ids, self._unknown)
-            try:
-                outputs = self._session.run(OUTPUTS, {name: x[None] for name, x in inputs.items()})
-            except Exception as error:  # The runtime's errors have no narrower base class.
-                raise ModelError(f"The model's encoder failed: {str(error)[:300]!r}") from error
-            return self._outcome(pair, tokens_a, tokens_b, [each[0] for each in outputs])
+        def finish(row: int) -> _Outcome:
+            pair = ordered[row]
+            reading, signals = encoded[row] if encoded else self._on_cpu(pair)
+            if self._second:
+                reading, signals = _mixed(self._second, (reading, signals), others[row])
+            if self._judge and not signals["unread_share"] and turns_on_negation(*pair):
+                (found,) = self._judge.judge([pair])
+                reading = replace(reading, score=rescored(reading.score, found))
+            return _mirrored(reading, signals) if pairs[row][0] != pair[0] else (reading, signals)
 
-        return self._compute.map(run, pairs)
+        return [partial(finish, row) for row in range(len(pairs))]
+
+    def _on_cpu(self, pair: Pair) -> _Outcome:
+        tokens_a, tokens_b = map(self._tokenizer.encode, pair)
+        inputs = lay_out(tokens_a.ids, tokens_b.ids, self._unknown)
+        try:
+            outputs = self._session.run(OUTPUTS, {name: x[None] for name, x in inputs.items()})
+        except Exception as error:  # The runtime's errors have no narrower base class.
+            raise ModelError(f"The model's encoder failed: {str(error)[:300]!r}") from error
+        return self._outcome(pair, tokens_a, tokens_b, [each[0] for each in outputs])
 
     def _on_gpu(self, gpu: "BatchedSession", pairs: Sequence[Pair]) -> list[_Outcome]:
         tokens = [(self._tokenizer.encode(a), self._tokenizer.encode(b)) for a, b in pairs]
@@ -147,6 +155,10 @@ class JointEncoder:
             for token, (start, end) in zip(tokens.ids, tokens.offsets, strict=True)
         )
         return float(unmatched / (len(tokens_a) + len(tokens_b) - 4))
+
+
+def _reading(outcome: Callable[[], _Outcome]) -> Reading:
+    return outcome()[0]
 
 
 def _mixed(second: SecondOpinion, outcome: _Outcome, other: float) -> _Outcome:
