@@ -14,7 +14,8 @@ from samesense.evaluation.sts import sts_year
 from samesense.jobs.columns import Column, recognised
 from samesense.jobs.inputs import record_of
 from samesense.jobs.records import INPUTS, Linker, Pairs
-from samesense.models.records import LEADS, Floats, Weights, leads, log_odds, probability
+from samesense.models.logistic import chance_of
+from samesense.models.records import LEADS, Floats, Weights, leads, log_odds
 from samesense.text.fields import TRAITS, traits_of
 
 GENERATED = ("people", "businesses", "price lists")
@@ -125,7 +126,7 @@ def _logistic(
     def loss(weights: Floats) -> tuple[float, Floats]:
         odds = inputs @ weights
         value = shares @ (np.logaddexp(0, odds) - answers * odds) + penalty @ weights**2 / 2
-        return value, (shares * (probability(odds) - answers)) @ inputs + penalty * weights
+        return value, (shares * (chance_of(odds) - answers)) @ inputs + penalty * weights
 
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in [*signs.values(), 0]]
     *slopes, bias = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x

@@ -26,6 +26,7 @@ from samesense.jobs.oneway.grading import (
 )
 from samesense.lexicon.confidence import EVEN
 from samesense.model import Model, build
+from samesense.models.logistic import chance_of
 from samesense.models.protocols import TOP_SCORE
 from samesense.progress import in_batches, log
 
@@ -99,7 +100,7 @@ def calibrated_on_marks(
     for head, each in after.items():
         for fold in set(folds):
             rows = (folds == fold) & is_open
-            each[rows] = _logistic(table[rows] @ fitted(head, folds != fold))
+            each[rows] = chance_of(table[rows] @ fitted(head, folds != fold))
 
     standard = {
         head: dict(zip(STANDARD_SIGNALS, fitted(head, True).round(4).tolist(), strict=True))
@@ -124,7 +125,7 @@ def _fit(table: Floats, targets: Any, usual: Floats) -> Floats:
     """A logistic regression that is drawn towards the usual weights rather than to zero."""
     weights = usual.copy()
     for _ in range(_NEWTON_STEPS):
-        chance = _logistic(table @ weights)
+        chance = chance_of(table @ weights)
         slope = table.T @ (chance - targets) + _FIRMNESS * (weights - usual)
         curvature = (table.T * chance * (1 - chance)) @ table + np.diag(_FIRMNESS)
         step = np.linalg.solve(curvature, slope)
@@ -132,7 +133,3 @@ def _fit(table: Floats, targets: Any, usual: Floats) -> Floats:
         # However odd the marks, a better answer never gets less.
         weights[1:] = weights[1:].clip(0)
     return weights
-
-
-def _logistic(odds: Floats) -> Floats:
-    return np.asarray((1 + np.tanh(odds / 2)) / 2)

@@ -7,6 +7,7 @@ import numpy as np
 
 from samesense.adapt.groups import Rows, folds_of
 from samesense.evaluation.metrics import Floats
+from samesense.models.logistic import chance_of
 
 #: From predictions and targets: each row's loss, its slope, and a curvature to step by.
 Loss = Callable[[Floats, Floats], tuple[Floats, Floats, Floats]]
@@ -28,7 +29,7 @@ def huber(predicted: Floats, target: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def logistic(predicted: Floats, target: Floats) -> tuple[Floats, Floats, Floats]:
-    chance = (1 + np.tanh(predicted / 2)) / 2
+    chance = chance_of(predicted)
     loss = np.logaddexp(0, predicted) - target * predicted
     return loss, chance - target, np.maximum(chance * (1 - chance), _LEAST_CURVATURE)
 

@@ -19,6 +19,7 @@ from samesense.evaluation.labels import Label, Labels, Scale, checked_labels
 from samesense.model import Model, build
 from samesense.models.inputs import Pair
 from samesense.models.learned import CALIBRATION, uncalibrated
+from samesense.models.logistic import chance_of
 from samesense.models.trained_pairs import was_trained_on
 from samesense.progress import in_batches, log
 from samesense.text.normalise import normalise
@@ -27,7 +28,7 @@ from samesense.version import __version__
 Counts = NDArray[np.intp]
 
 #: The thresholds on offer, loosest first: even steps of log-odds, from 0.018 to 0.999994.
-THRESHOLDS = (1 / (1 + np.exp(-np.linspace(-4, 12, 511)))).round(8)
+THRESHOLDS = chance_of(np.linspace(-4, 12, 511)).round(8)
 
 _BATCH_PAIRS = 128
 # A threshold that admits fewer pairs than this says nothing about what more labels would show.

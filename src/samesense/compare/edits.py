@@ -6,7 +6,6 @@ edit unlike any that it saw has only its sort's features, and those are not trus
 """
 
 import json
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +15,7 @@ from typing import NamedTuple
 
 from samesense.compare.alignment import AGREEING, ONE_SLOT, RELATED, Alignment, Finding, Match
 from samesense.lexicon.relations import SLIP
+from samesense.models.logistic import chance_of
 from samesense.text.analysis import Sentence
 from samesense.text.literals import is_symbol
 from samesense.text.terms import CONTENT, MARK, Term
@@ -60,7 +60,7 @@ class EditModel:
 
     def harmless(self, edit: Edit) -> float:
         total = sum([self.weights.get(name, 0.0) for name in edit.features])
-        return 1 / (1 + math.exp(-total))
+        return float(chance_of(total))
 
 
 @cache

@@ -21,6 +21,7 @@ from samesense.compare.forms import VALUE, WORD, Stray, strays
 from samesense.compare.policy import Aliases
 from samesense.compare.signals import signals_of
 from samesense.models import learned
+from samesense.models.logistic import chance_of
 from samesense.models.protocols import TOP_SCORE, Judge, Reading
 from samesense.text.analysis import Sentence, analysed
 
@@ -162,7 +163,7 @@ class VerdictModel:
     def chance(self, head: str, signals: Mapping[str, float]) -> float:
         weights = self.weights[head]
         total = sum([weight * signals.get(name, 0.0) for name, weight in weights.items()])
-        return (1 + math.tanh((total + weights["bias"]) / 2)) / 2
+        return float(chance_of(total + weights["bias"]))
 
 
 @cache

@@ -20,6 +20,7 @@ from samesense.compare.phrases import respellings
 from samesense.lexicon.confidence import LIKELY, VERY_LIKELY
 from samesense.lexicon.relations import sure_relation
 from samesense.lexicon.spelling import is_slip
+from samesense.models.logistic import chance_of
 from samesense.models.protocols import Inference
 from samesense.text.analysis import Sentence
 from samesense.text.terms import CONTENT, MARK, Term
@@ -271,11 +272,7 @@ def shipped_heads(kind: str) -> Mapping[str, Head]:
 
 def chance(head: Head, signals: Mapping[str, float]) -> float:
     total = sum(weight * signals[name] for name, weight in head.items() if name != "bias")
-    return logistic(total + head["bias"])
-
-
-def logistic(odds: float) -> float:
-    return (1 + math.tanh(odds / 2)) / 2
+    return float(chance_of(total + head["bias"]))
 
 
 def log_odds(chance: float) -> float:

@@ -7,7 +7,8 @@ import numpy as np
 
 from samesense.errors import InputError
 from samesense.jobs.inputs import headings_of, rows_of
-from samesense.models.records import log_odds, probability, shipped_scorer
+from samesense.models.logistic import chance_of
+from samesense.models.records import log_odds, shipped_scorer
 from samesense.models.registry import ENTRIES
 from samesense.text.fields import (
     FIELD_TYPES,
@@ -135,7 +136,7 @@ def _type_of(cells: Sequence[str], heading: str) -> FieldType | None:
     if not (cells := [cell for cell in cells if not is_missing(cell)]):
         return None
     traits = np.mean([traits_of(cell) for cell in cells], axis=0)
-    chance = probability(log_odds(shipped_scorer().column, traits))
+    chance = chance_of(log_odds(shipped_scorer().column, traits))
     holds = type_by_shape(cells, heading)
     if holds and not (holds == "address" and chance > _SENTENCES):
         return holds

@@ -17,6 +17,7 @@ from samesense.compare.records import Comparison, Features, RecordComparer
 from samesense.jobs.columns import Column
 from samesense.jobs.inputs import Decisions, Record
 from samesense.jobs.verifier import EXACT_COPY, Check
+from samesense.models.logistic import chance_of
 from samesense.models.protocols import DECIMALS, TOP_SCORE
 from samesense.models.records import (
     Floats,
@@ -26,7 +27,6 @@ from samesense.models.records import (
     correction,
     leads,
     log_odds,
-    probability,
     shipped_scorer,
 )
 from samesense.retrieve.ngrams import NgramIndex
@@ -242,7 +242,7 @@ class RecordRanker:
         return log_odds(self._scorer.context, context) + log_odds(self._refit, pairs.features)
 
     def _score(self, pairs: Pairs) -> None:
-        chances, records = probability(self._odds(pairs)).tolist(), self._linker.records
+        chances, records = chance_of(self._odds(pairs)).tolist(), self._linker.records
         cosines, variants = (pairs.features[:, INPUTS.index(x)] for x in ("cosine", "variant"))
         for at, (a, b) in enumerate(zip(pairs.left.tolist(), pairs.right.tolist(), strict=True)):
             if self._linker.are_equal(a, b):
@@ -312,7 +312,7 @@ class RecordGrouper:
 
     def _check(self, a: int, b: int) -> Check:
         features, comparison = self._linker.compare(*self._linker.with_cosine(a, b))
-        chance = float(probability(log_odds(self._weights, np.array([features], float)))[0])
+        chance = float(chance_of(log_odds(self._weights, np.array([features], float)))[0])
         chance = max(chance, _EQUAL * self._linker.are_equal(a, b))
         is_accounted = chance >= RECORDS_RELATED and is_accounted_for(
             self._linker.comparer, comparison

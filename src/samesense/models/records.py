@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from samesense.models.logistic import chance_of
+
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.integer[Any]]
 #: A weight for each feature, in order, and then the bias.
@@ -48,10 +50,6 @@ def log_odds(weights: Weights, features: Floats) -> Floats:
     return found.astype(float)
 
 
-def probability(odds: Floats) -> Floats:
-    return np.asarray((1 + np.tanh(odds / 2)) / 2)
-
-
 def leads(odds: Floats, left: Rows, right: Rows) -> Floats:
     """Each pair's log-odds, and its leads over its left and its right row's best other pairs."""
     columns = [odds]
@@ -75,6 +73,6 @@ def correction(names: Weights, features: Floats, odds: Floats, answers: Floats) 
     # With the curvature's upper bound, no step overshoots.
     curvature = inputs.T @ inputs / 4 + _FIRMNESS * np.eye(len(change))
     for _ in range(_REFIT_STEPS):
-        slope = inputs.T @ (probability(odds + inputs @ change) - answers) + _FIRMNESS * change
+        slope = inputs.T @ (chance_of(odds + inputs @ change) - answers) + _FIRMNESS * change
         change -= np.linalg.solve(curvature, slope)
     return dict(zip(names, change.tolist(), strict=True))

@@ -17,7 +17,6 @@ from samesense.compare.one_way import (
     lacking_signals,
     likeness,
     log_odds,
-    logistic,
 )
 from samesense.errors import ModelError, SamesenseWarning
 from samesense.jobs.oneway import Case
@@ -34,6 +33,7 @@ from samesense.jobs.oneway.source import PREMISE_CHARACTERS
 from samesense.lexicon.confidence import EVEN, FIRM, LIKELY
 from samesense.model import Model
 from samesense.models.inputs import Pair
+from samesense.models.logistic import chance_of
 from samesense.models.protocols import DECIMALS, answer_pair
 from samesense.results import DETAIL, Difference, difference
 from samesense.text.analysis import Sentence, analysed
@@ -122,7 +122,7 @@ def chances(checker: Checker, attempt: Attempt) -> tuple[float, float]:
         return float(attempt.settled), 0
     if not attempt.is_english:
         # The heads weigh English words, so a judge of many languages decides alone.
-        return logistic(attempt.signals["entailment"]), 0
+        return float(chance_of(attempt.signals["entailment"])), 0
     right, partly = (chance(checker.heads[n], attempt.signals) for n in (attempt.kind, "partial"))
     # One word or figure has no parts.
     return right, partly * (
@@ -284,7 +284,7 @@ def _grade(checker: Checker, attempt: Attempt, standard: Mapping[str, Head] | No
     signals, (right, partly) = attempt.signals, chances(checker, attempt)
     credit, clashes = credit_of(right, partly), 1.0
     if attempt.settled is None:
-        clashes = max(logistic(signals["contradiction"]), signals["finding"] >= FIRM)
+        clashes = max(float(chance_of(signals["contradiction"])), signals["finding"] >= FIRM)
         if standard:
             taught = marking_signals(checker, attempt)
             right, partly, credit = (chance(standard[head], taught) for head in STANDARD)

@@ -13,6 +13,7 @@ from samesense.errors import ModelError
 from samesense.models.accurate.cross_encoder import CrossEncoder
 from samesense.models.compute import Compute
 from samesense.models.inputs import Pair
+from samesense.models.logistic import chance_of
 from samesense.models.neural.layout import JUDGEMENTS
 from samesense.models.neural.model import JointEncoder
 from samesense.models.protocols import TOP_SCORE, Inference, ModelInfo, Reading
@@ -84,7 +85,9 @@ class CrossEncoders:
         return [
             Inference(0, 0)
             if np.isnan(row).any()
-            else Inference(*(_chance(_log_odds(row, at)) for at in (_ENTAILMENT, _CONTRADICTION)))
+            else Inference(
+                *(float(chance_of(_log_odds(row, at))) for at in (_ENTAILMENT, _CONTRADICTION))
+            )
             for row in rows
         ]
 
@@ -110,7 +113,7 @@ class CrossEncoders:
                 sum(weight * signals[name] for name, weight in weights.items())
                 for weights in self._head.values()
             )
-            judgements = {name: _chance(x) for name, x in zip(JUDGEMENTS, odds, strict=True)}
+            judgements = dict(zip(JUDGEMENTS, chance_of(np.array(odds)).tolist(), strict=True))
             score = TOP_SCORE if a == b else min(max(score, 0.0), TOP_SCORE)
             read.append((replace(usual, score=score, judgements=judgements), signals))
         return read
@@ -139,7 +142,7 @@ def signals_of(usual: Reading, logits: NDArray[np.float32]) -> dict[str, float]:
     own = zip(JUDGEMENTS, np.log(chances / (1 - chances)).tolist(), strict=True)
     return {
         "bias": 1.0,
-        "cross_encoder_score": TOP_SCORE * _chance(similarity),
+        "cross_encoder_score": TOP_SCORE * float(chance_of(similarity)),
         "default_score": usual.score,
         "similarity": similarity,
         "a_entails_b": entails[0],
@@ -153,7 +156,3 @@ def signals_of(usual: Reading, logits: NDArray[np.float32]) -> dict[str, float]:
 
 def _log_odds(logits: NDArray[np.float32], label: int) -> float:
     return float(logits[label] - np.logaddexp.reduce(np.delete(logits, label)))
-
-
-def _chance(log_odds: float) -> float:
-    return float(1 + np.tanh(log_odds / 2)) / 2  # The logistic function, without overflow.

@@ -6,7 +6,6 @@ from functools import partial
 from operator import call
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from samesense.errors import ModelError
@@ -15,6 +14,7 @@ from samesense.models.compute import Compute
 from samesense.models.inference import KIND as JUDGE
 from samesense.models.inference.model import SmallJudge
 from samesense.models.inputs import Pair
+from samesense.models.logistic import chance_of
 from samesense.models.neural import KIND as KIND
 from samesense.models.neural.layout import ALIGNMENT_SIGNALS, JUDGEMENTS, lay_out
 from samesense.models.neural.negations import rescored, turns_on_negation
@@ -129,13 +129,12 @@ class JointEncoder:
         size_a, size_b = len(tokens_a), len(tokens_b)
         unread = self._unread_share(a, tokens_a, b, tokens_b)
         clipped = min(max(float(score), 0.0), TOP_SCORE)
-        chances = (1 + np.tanh(logits / 2)) / 2  # The logistic function, without overflow.
         reading = Reading(
             score=TOP_SCORE if a == b else clipped * (1 - unread),
             a_tokens=tokens_a.offsets[1:-1],
             b_tokens=tokens_b.offsets[1:-1],
             similarity=similarity[1 : size_a - 1, size_a + 1 : size_a + size_b - 1],
-            judgements=dict(zip(JUDGEMENTS, chances.tolist(), strict=True)),
+            judgements=dict(zip(JUDGEMENTS, chance_of(logits).tolist(), strict=True)),
         )
         named = dict(zip(ALIGNMENT_SIGNALS, signals.tolist(), strict=True))
         return reading, {**named, "unread_share": unread}
