@@ -205,7 +205,7 @@ def _sort(sentence: Sentence, term: Term) -> str:
         return WORD
     if term.lexeme.is_known and sentence.name_evidence(term) < LIKELY:
         return ""
-    return "" if term.lexeme.is_english else WORD
+    return "" if term.lexeme.is_ordinary else WORD
 
 
 def _may_be_name(sentence: Sentence, term: Term) -> bool:

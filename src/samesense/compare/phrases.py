@@ -95,7 +95,7 @@ def _spelled_out(term: Term, own: Sentence, other: Sentence) -> Iterator[Run]:
                 yield (name,)
         return
     capitals = sum(map(str.isupper, written)) >= 2
-    if not capitals and (term.value or len(written) > 4 or term.lexeme.is_english):
+    if not capitals and (term.value or len(written) > 4 or term.lexeme.is_ordinary):
         return
     letters = written.lower().replace(".", "").replace("&", "")
     for first in other.terms:

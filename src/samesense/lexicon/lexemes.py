@@ -97,7 +97,7 @@ class Lexeme:
         return listed or bool(self.synonym_groups or self.category_groups or self.poles)
 
     @lazy
-    def is_english(self) -> bool:
+    def is_ordinary(self) -> bool:
         """Whether it is a common word, or is made of them: "resend", "walkable", "waitlist"."""
         word = self.word
         parts = [(word[:cut], word[cut:]) for cut in range(2, min(len(word), _LONGEST_WORD) - 1)]

@@ -185,7 +185,7 @@ def _by_likeness(a: Lexeme, b: Lexeme) -> Relation | None:
         word.is_known
         and not written.is_known
         and is_slip(written.word, word.word)
-        and not written.is_english
+        and not written.is_ordinary
     ):
         return SLIP
     stem = Prefix.similarity(a.word, b.word)

@@ -88,7 +88,7 @@ def likely_languages(text: str, among: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(_CACHED_WORDS)
-def is_english_word(word: str) -> bool:
+def _is_english_word(word: str) -> bool:
     """Whether a lower-case word is a grammar word, or a form of one that WordNet lists."""
     word = _CONTRACTION.sub("", word) if "'" in word else word
     # WordNet lists nearly every pair of letters.
@@ -102,7 +102,7 @@ def _is_english_token(token: str) -> bool | None:
         return None
     # English borrows "naïve" and "café", but "Stück" isn't "stuck".
     spelled = word.group().lower().rpartition("-")[2]
-    if is_english_word(unaccented(spelled) if set(spelled).isdisjoint("äöü") else spelled):
+    if _is_english_word(unaccented(spelled) if set(spelled).isdisjoint("äöü") else spelled):
         return True
     plain = token.islower() or (token.isupper() and len(token) > _LONGEST_ACRONYM)
     return False if plain and not units_named(token.lower()) else None
