@@ -1,41 +1,28 @@
 import gc
 import os
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import pytest
+import shared_models
 from hypothesis import settings
 
-import samesense.model
 from samesense.cli.main import main
-from samesense.models.registry import ENTRIES
 
 SHARED = Path(__file__).parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-load_named = samesense.model._load_named
-load_once = cache(load_named)
-SHIPPED = {name: ENTRIES[name] for name in ("default", "fast")}
-
-
-def load_shared(name, compute):
-    """Loading takes longer than most tests do, so all share the shipped models' scorers."""
-    if ENTRIES[name] is not SHIPPED.get(name) or compute.device == "cuda":
-        return load_named(name, compute)
-    model = load_once(name, compute)
-    return samesense.Model(model.scorer, name, compute, model.saved)
-
-
-samesense.model._load_named = load_shared
+shared_models.start()
 
 
 @pytest.fixture
-def fresh_models(monkeypatch):
-    """For a test that needs a scorer that nothing has used."""
-    monkeypatch.setattr(samesense.model, "_load_named", load_named)
+def fresh_models():
+    """For a test that needs a model that nothing has used."""
+    shared_models.stop()
+    yield
+    shared_models.start()
 
 
 @pytest.hookimpl(wrapper=True)

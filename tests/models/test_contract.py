@@ -1,5 +1,6 @@
 """What every registered model promises."""
 
+import gc
 import multiprocessing
 import os
 import random
@@ -131,7 +132,8 @@ def test_a_used_model_works_after_a_fork(model):
 
 @pytest.fixture(scope="module")
 def spawned_worker():
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    # Its time goes on importing large libraries, which the collector slows.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), gc.disable) as pool:
         yield pool
 
 

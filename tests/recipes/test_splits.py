@@ -1,4 +1,5 @@
 import hashlib
+from functools import cache
 from itertools import combinations
 
 import pytest
@@ -8,6 +9,13 @@ from recipes.distilling.examples import training_examples
 from recipes.distilling.graded_examples import graded_examples
 
 pytestmark = pytest.mark.usefixtures("public_data")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def each_key_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(splits, "sentence_key", cache(splits.sentence_key))
+        yield
 
 
 def keys(pairs):
