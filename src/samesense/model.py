@@ -29,7 +29,6 @@ from samesense.errors import (
 from samesense.extras import require_extra
 from samesense.models import registry
 from samesense.models.compute import Compute
-from samesense.models.inference.model import SmallJudge
 from samesense.models.inputs import (
     Pair,
     checked_languages,
@@ -286,6 +285,9 @@ class Model:
 
     @cached_property
     def small_judge(self) -> Judge:
+        # Imported here, since `--help` shouldn't wait for the tokenizers.
+        from samesense.models.inference.model import SmallJudge
+
         return SmallJudge(self._saved, self.compute)
 
     @property
