@@ -177,7 +177,9 @@ def _sheets(source: Source) -> list[Sheet]:
         log.warning(f"warning: {source.name}: formats such as $ aren't read. Save it as .xlsx.")
         formatted = None
     tabs = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-    return [_calamine_sheet(book, tab, formatted) for tab in tabs]
+    # Asked for those of an .ods or .xlsb file, newer versions of calamine raise an error.
+    has_merges = source.start.startswith(OLD_OFFICE) or "xl/workbook.xml" in archive.namelist()
+    return [_calamine_sheet(book, tab, formatted, has_merges) for tab in tabs]
 
 
 def _xlsx_sheets(reader: Any) -> list[Sheet]:
@@ -204,10 +206,12 @@ def _xlsx_sheets(reader: Any) -> list[Sheet]:
     ]
 
 
-def _calamine_sheet(book: CalamineWorkbook, tab: Any, formatted: _Formatter | None) -> Sheet:
+def _calamine_sheet(
+    book: CalamineWorkbook, tab: Any, formatted: _Formatter | None, has_merges: bool
+) -> Sheet:
     def values() -> Iterator[list[Cell]]:
         found = book.get_sheet_by_name(tab.name)
-        merges = found.merged_cell_ranges or ()
+        merges = (found.merged_cell_ranges if has_merges else None) or ()
         sheet.merges = [(a[1] + 1, a[0] + 1, b[1] + 1, b[0] + 1) for a, b in merges]
         for line, row in enumerate(found.to_python(skip_empty_area=False)):
             cells = _trimmed([*map(_whole, row)])
