@@ -17,6 +17,8 @@ from samesense.resources.locations import home
 from samesense.version import __version__
 
 Arrays = dict[str, NDArray[Any]]
+#: Part of every stage's name and of the papers' fingerprints. Raise it when a measure changes.
+REVISION = 2
 
 
 def digest(value: object) -> str:
@@ -26,7 +28,7 @@ def digest(value: object) -> str:
 
 @dataclass(frozen=True)
 class Checkpoints:
-    """A stage is reused only under the same settings (JSON values) and release."""
+    """A stage is reused only under the same settings (JSON values), release and revision."""
 
     folder: Path
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -69,4 +71,5 @@ class Checkpoints:
 
     def _path(self, stage: str) -> Path:
         readable = "".join(c if c.isalnum() else "-" for c in stage)[:60]
-        return self.folder / f"{readable}.{digest([__version__, stage, dict(self.settings)])}.npz"
+        identity = digest([__version__, REVISION, stage, dict(self.settings)])
+        return self.folder / f"{readable}.{identity}.npz"

@@ -11,6 +11,7 @@ from samesense.models.inputs import Pair
 from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
 from samesense.models.saved import SavedModel
 from samesense.papers.common.aligner import PARAPHRASES_FILE, Paraphrases, default_paraphrases
+from samesense.papers.common.checkpoints import REVISION
 from samesense.papers.common.vectors import find_vectors
 from samesense.papers.samsung import regressions
 from samesense.papers.samsung.aligners import (
@@ -43,7 +44,7 @@ CORRECTED_FILE, BIGRU_FILE, ENSEMBLE_FILE = "corrected-svr.npz", "bigru.npz", "e
 
 
 class SamsungModel(ABC):
-    info = ModelInfo("samesense reproduce samsung")
+    info = ModelInfo("samesense reproduce samsung", revision=str(REVISION))
 
     def __init__(self, saved: SavedModel, compute: Compute) -> None:
         if not saved.files:

@@ -11,6 +11,7 @@ from samesense.models.inputs import Pair
 from samesense.models.protocols import ModelInfo, Reading
 from samesense.models.saved import SavedModel
 from samesense.papers.common.aligner import is_punctuation
+from samesense.papers.common.checkpoints import REVISION
 from samesense.papers.sopa.measures import (
     MEASURES,
     MEASURES_OF_2016,
@@ -27,7 +28,9 @@ _WALKS_AT_ONCE = 1 << 16
 
 class Sopa:
     # As in the paper: measures 2, 9 and 14 look one way only, and nothing overrides the forest.
-    info = ModelInfo("samesense reproduce sopa", symmetric=False, identical_is_five=False)
+    info = ModelInfo(
+        "samesense reproduce sopa", symmetric=False, identical_is_five=False, revision=str(REVISION)
+    )
 
     def __init__(self, saved: SavedModel, compute: Compute) -> None:
         self._measures = list(saved.settings["measures"])

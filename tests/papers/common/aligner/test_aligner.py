@@ -50,7 +50,14 @@ def stage_that_links(a, b, link):
         ("tea with sugar", "cups with sugars", (1, 1), "stop_words_by_position"),
         ("an old sofa", "my couch", (2, 1), "synonyms_and_misspellings"),
         ("we recieve mail", "they receive gifts", (1, 1), "synonyms_and_misspellings"),
-        ("but nobody came", "tall trees grow very slowly but", (0, 5), "identical_stop_words"),
+        ("He left at once", "He left immediately", (3, 2), "phrases"),
+        ("our web site", "a website", (1, 1), "phrases"),
+        ("She replied to us", "She said to us", (1, 1), "related_words"),
+        ("We met Widyono today", "We met Weidiaonuo today", (2, 2), "related_words"),
+        ("It rained in Feb. again", "It rained in February again", (3, 3), "related_words"),
+        ("But nobody came home", "But trees grow at home", (0, 0), "stop_words_by_position"),
+        ("Go , and then sing well", "Dance and loudly sing", (2, 1), "stop_words_by_window"),
+        ("We met in school", "We met at school", (2, 2), "function_words"),
     ],
 )
 def test_each_stage(a, b, link, stage):
@@ -71,6 +78,37 @@ def test_spellings_of_one_word(a, b):
     assert words(a, b) == {(a, b)}
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "place"),
+    [
+        ("He plays the guitar well", "He plays the flute well", 3),
+        ("Prices rose today", "Prices fell today", 1),
+        ("We sold 1,746 cars", "We sold 1,744 cars", 2),
+        ("I saw the horse there", "I saw the house there", 3),
+        ("Then he left early", "Then she left early", 1),
+    ],
+)
+def test_context_alone_links_nothing(a, b, place):
+    assert (place, place) not in links(a, b)
+
+
+def test_related_words_and_stop_words_need_context():
+    assert not links("She replied", "Nobody ever said much")
+    assert not links("but nobody came", "tall trees grow very slowly but")
+
+
+def test_a_paraphrase_needs_context_but_the_same_word_does_not():
+    sentence = "Old firms that {} land pay taxes"
+    other = "Nobody knows where she bought cheap shoes today"
+    assert not links(sentence.format("acquired"), other)
+    assert words(sentence.format("bought"), other) == {("bought", "bought")}
+    assert links("acquired", "bought") == {(0, 0): 0.9}
+
+
+def test_a_word_of_a_phrase_keeps_its_own_partner():
+    assert words("a new opinion poll", "the poll") == {("poll", "poll")}
+
+
 def test_context_chooses_between_repeated_words():
     found = links("old men like young men", "young and happy men")
     assert (4, 3) in found
@@ -80,7 +118,7 @@ def test_context_chooses_between_repeated_words():
 def test_repeated_marks_without_context_stay_unlinked():
     # Comparing these 50,000 candidates with each other would take minutes.
     assert not links("| " * 250, "| " * 200)
-    assert links("| tea", "cups hold |") == {(0, 2): 1}
+    assert links("| tea", "cups hold | hot tea") == {(0, 2): 1, (1, 4): 1}
 
 
 def test_swapping_the_sentences_mirrors_the_links():
@@ -93,6 +131,7 @@ def test_swapping_the_sentences_mirrors_the_links():
     [
         ("The dog chased a ball.", "A dog chased the small cat.", 4 / 7),
         ("Who is he?", "Who was there?", 4 / 6),
+        ("The judge replied to them.", "The judge said to them.", 2 / 4),
         ("It isn't cold.", "It is cold.", 1),
         ("?", "#", 0),
     ],

@@ -4,8 +4,8 @@ links = align(parse(a), parse(b), default_paraphrases())
 aligned_share(parse(a), parse(b), links)
 """
 
-from samesense.papers.common.aligner.stages import align, aligned_share
-from samesense.papers.common.aligner.state import Links
+from samesense.papers.common.aligner.stages import align, aligned_places, aligned_share
+from samesense.papers.common.aligner.state import Links, agreements
 from samesense.papers.common.aligner.words import (
     PARAPHRASES_FILE,
     Paraphrases,
@@ -18,7 +18,9 @@ __all__ = [
     "PARAPHRASES_FILE",
     "Links",
     "Paraphrases",
+    "agreements",
     "align",
+    "aligned_places",
     "aligned_share",
     "default_paraphrases",
     "is_content",

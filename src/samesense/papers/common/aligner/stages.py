@@ -1,41 +1,28 @@
 """The aligner's stages, in order, and the share of content words that they link."""
 
-from collections import Counter
-
-from rapidfuzz.distance import OSA
-
-from samesense.lexicon import wordnet
+from samesense.papers.common.aligner import additions
 from samesense.papers.common.aligner.entities import align_entities
 from samesense.papers.common.aligner.state import (
+    WINDOW,
     WORD_CLASSES,
     Alignment,
     Link,
     Links,
     Side,
+    anchors,
     equivalent_neighbours,
     word_class,
 )
 from samesense.papers.common.aligner.words import (
-    IDENTICAL,
     PARAPHRASE,
     Paraphrases,
     is_content,
     is_punctuation,
     same_word,
 )
-from samesense.papers.common.syntax import Parse, Token
+from samesense.papers.common.syntax import Parse
 
 _FINAL_MARKS = (".", "?", "!")
-# Sultan's textual context: this many words on either side.
-_WINDOW = 3
-_WORDNET_CLASSES = {
-    "N": wordnet.NOUN,
-    "V": wordnet.VERB,
-    "J": wordnet.ADJECTIVE,
-    "R": wordnet.ADVERB,
-}
-_COMMON_SENSES = 3
-_SHORTEST_MISSPELLING = 5
 
 
 def align(a: Parse, b: Parse, paraphrases: Paraphrases) -> Links:
@@ -50,12 +37,19 @@ def align(a: Parse, b: Parse, paraphrases: Paraphrases) -> Links:
     return dict(sorted(alignment.links.items()))
 
 
+def aligned_places(links: Links) -> tuple[set[int], set[int]]:
+    """In each sentence, the tokens that are linked to the same word or a paraphrase."""
+    close = [link for link, similarity in links.items() if similarity >= PARAPHRASE]
+    return {i for i, _ in close}, {j for _, j in close}
+
+
 def aligned_share(a: Parse, b: Parse, links: Links) -> float:
     """Sultan's 2015 score, from 0 to 1: (nᵃ(S¹) + nᵃ(S²)) / (n(S¹) + n(S²)) over content words.
 
-    If neither sentence has a content word ("Who is he?"), all their words count.
+    If neither sentence has a content word ("Who is he?"), all their words count. Words that are
+    only related count as unaligned, since they are below his threshold of similarity.
     """
-    linked = {i for i, _ in links}, {j for _, j in links}
+    linked = aligned_places(links)
     tokens = [(t, t.index in own) for p, own in zip((a, b), linked, strict=True) for t in p.tokens]
     counted = (
         [aligned for token, aligned in tokens if is_content(token)]
@@ -130,7 +124,7 @@ def _content_words_by_dependency(alignment: Alignment) -> None:
 
 def _content_words_by_window(alignment: Alignment) -> None:
     def window(side: Side, centre: int) -> list[int]:
-        near = range(max(centre - _WINDOW, 0), min(centre + _WINDOW + 1, len(side.words)))
+        near = range(max(centre - WINDOW, 0), min(centre + WINDOW + 1, len(side.words)))
         return [k for k in near if k != centre and side.content[k]]
 
     alignment.accept_best(
@@ -171,8 +165,9 @@ def _stop_words_by_dependency(alignment: Alignment) -> None:
 
 
 def _stop_words_by_position(alignment: Alignment) -> None:
+    linked = anchors(alignment.a.parse, alignment.b.parse, alignment.links)
     evidence: dict[Link, float] = {
-        (i, j): sum((i + step, j + step) in alignment.links for step in (-1, 1))
+        (i, j): sum((i + step, j + step) in linked for step in (-1, 1))
         for i, j in alignment.candidates(content=False)
     }
     alignment.accept_best(_positive(evidence))
@@ -188,77 +183,23 @@ def _positive(evidence: dict[Link, float]) -> dict[Link, float]:
     return {link: amount for link, amount in evidence.items() if amount > 0}
 
 
-# The two stages beyond Sultan's nine, chosen on the Edinburgh corpus's train part.
-
-
-def _synonyms_and_misspellings(alignment: Alignment) -> None:
-    """Content words that PPDB lacks."""
-    a, b = alignment.a, alignment.b
-    free_a, free_b = (
-        [t for t in side.parse.tokens if side.content[t.index] and t.index not in side.taken]
-        for side in (a, b)
-    )
-    found = [
-        (x.index, y.index) for x in free_a for y in free_b if _synonyms(x, y) or _misspelt(x, y)
-    ]
-    alignment.similar |= dict.fromkeys(found, PARAPHRASE)
-    alignment.accept_best({link: _support(alignment, link) for link in found})
-
-
-def _identical_stop_words(alignment: Alignment) -> None:
-    """Those with a link nearby, and those that are the last of their kind in both sentences."""
-    candidates = [
-        link for link in alignment.candidates(content=False) if alignment.similar[link] == IDENTICAL
-    ]
-    in_a, in_b = Counter(i for i, _ in candidates), Counter(j for _, j in candidates)
-    alignment.accept_best(
-        {
-            (i, j): support
-            for i, j in candidates
-            if (support := _support(alignment, (i, j))) or in_a[i] == in_b[j] == 1
-        }
-    )
-
-
-def _support(alignment: Alignment, link: Link) -> float:
-    """Links close by and on the same side in both sentences; the nearest count most."""
-    i, j = link
-    return sum(
-        1 / (abs(k - i) + abs(m - j))
-        for k, m in alignment.links
-        if (k - i) * (m - j) > 0 and max(abs(k - i), abs(m - j)) <= _WINDOW
-    )
-
-
-def _synonyms(x: Token, y: Token) -> bool:
-    pos = _WORDNET_CLASSES.get(x.tag[:1])
-    if pos is None or x.tag[:1] != y.tag[:1]:
-        return False
-    senses_x, senses_y = (wordnet.synsets(t.lemma, pos)[:_COMMON_SENSES] for t in (x, y))
-    return not set(senses_x).isdisjoint(senses_y)
-
-
-def _misspelt(x: Token, y: Token) -> bool:
-    """One edit apart, and not both real words."""
-    a, b = x.text.lower(), y.text.lower()
-    return (
-        min(len(a), len(b)) >= _SHORTEST_MISSPELLING
-        and (a + b).isalpha()
-        and OSA.distance(a, b, score_cutoff=1) == 1
-        and not (wordnet.morphy(a) and wordnet.morphy(b))
-    )
-
-
 STAGES = (
     _final_punctuation,
     _identical_sequences,
     _hyphenated_sequences,
     align_entities,
+    additions.phrases,
     _content_words_by_dependency,
     _content_words_by_window,
     _hyphenated_leftovers,
-    _synonyms_and_misspellings,
+    additions.synonyms_and_misspellings,
     _stop_words_by_dependency,
     _stop_words_by_position,
-    _identical_stop_words,
+    additions.stop_words_by_window,
+    additions.related_words,
+    additions.function_words,
+    # Once more, since the links just made are evidence for their neighbours.
+    _stop_words_by_position,
+    additions.stop_words_by_window,
+    additions.drop_lone_paraphrases,
 )

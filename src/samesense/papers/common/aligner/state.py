@@ -1,10 +1,12 @@
 """An alignment under construction, and the dependency context of each sentence's words."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from samesense.papers.common.aligner.words import IDENTICAL, Paraphrases, is_content, similarities
-from samesense.papers.common.syntax import Parse, Token
+from samesense.papers.common.syntax import NO_HEAD, Parse, Token
 
 VERB, NOUN, ADJECTIVE, ADVERB = WORD_CLASSES = ("V", "N", "J", "R")
 
@@ -33,11 +35,13 @@ _CROSSED = {
     (VERB, VERB): ({"csubj"}, {"csubjpass"}),
 }
 Link = tuple[int, int]
-# (token in a, token in b) -> how alike they are: 1, or 0.9 for paraphrases.
+# (token in a, token in b) -> how alike they are: 1, 0.9 for paraphrases, or less if only related.
 Links = dict[Link, float]
 
 # A candidate's rank is 0.9 similarity + 0.1 evidence (Sultan et al. 2014).
 _SIMILARITY_WEIGHT = 0.9
+# Sultan's textual context: this many words on either side.
+WINDOW = 3
 
 
 class Neighbour(NamedTuple):
@@ -80,6 +84,32 @@ def _crosses(x: Neighbour, y: Neighbour) -> bool:
     return x.label in own and y.label in other
 
 
+def anchors(a: Parse, b: Parse, links: Links) -> set[Link]:
+    """The links, and once there are any, the places before and after both sentences.
+
+    The place before is also where a root's governor is.
+    """
+    return {*links, (NO_HEAD, NO_HEAD), (len(a.tokens), len(b.tokens))} if links else set()
+
+
+def agreements(a: Parse, b: Parse, links: Links) -> dict[Link, int]:
+    """For pairs of tokens, how many of these four are linked: the words before them, the words
+    after them, their governors, and any of their dependents. Pairs with none are left out."""
+    below_a, below_b, linked = _dependents(a), _dependents(b), anchors(a, b, links)
+    counts = Counter((i + step, j + step) for i, j in linked for step in (-1, 1))
+    counts.update(pair for i, j in linked for pair in product(below_a[i], below_b[j]))
+    counts.update({(a.tokens[i].head, b.tokens[j].head) for i, j in links})
+    rows, columns = range(len(a.tokens)), range(len(b.tokens))
+    return {(i, j): count for (i, j), count in counts.items() if i in rows and j in columns}
+
+
+def _dependents(parse: Parse) -> dict[int, list[int]]:
+    found = defaultdict(list)
+    for token in parse.tokens:
+        found[token.head].append(token.index)
+    return found
+
+
 class Side:
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
@@ -91,10 +121,14 @@ class Side:
     def all_free(self, positions: Iterable[int]) -> bool:
         return self.taken.isdisjoint(positions)
 
+    def free_tokens(self) -> list[Token]:
+        return [token for token in self.parse.tokens if token.index not in self.taken]
+
 
 class Alignment:
     def __init__(self, a: Parse, b: Parse, paraphrases: Paraphrases) -> None:
         self.a, self.b = Side(a), Side(b)
+        self.paraphrases = paraphrases
         self.similar = similarities(a.tokens, b.tokens, paraphrases)
         self.links: Links = {}
 
@@ -104,13 +138,19 @@ class Alignment:
     def is_free(self, link: Link) -> bool:
         return link[0] not in self.a.taken and link[1] not in self.b.taken
 
-    def add(self, link: Link) -> None:
-        self.links[link] = self.similar.get(link, IDENTICAL)
+    def add(self, link: Link, similarity: float = IDENTICAL) -> None:
+        """`similarity` is for words that have none of their own, such as the parts of a name."""
+        self.links[link] = self.similar.get(link, similarity)
         self.a.taken.add(link[0])
         self.b.taken.add(link[1])
 
-    def add_from(self, side: Side, own: int, other: int) -> None:
-        self.add((own, other) if side is self.a else (other, own))
+    def remove(self, link: Link) -> None:
+        del self.links[link]
+        self.a.taken = {i for i, _ in self.links}
+        self.b.taken = {j for _, j in self.links}
+
+    def add_from(self, side: Side, own: int, other: int, similarity: float = IDENTICAL) -> None:
+        self.add((own, other) if side is self.a else (other, own), similarity)
 
     def candidates(self, *, content: bool) -> list[Link]:
         """Similar pairs of free words: both content words, or else not."""

@@ -17,6 +17,8 @@ PARAPHRASES_FILE = "paraphrases.tsv"
 _PPDB = "ppdb/ppdb-1.0-xxxl-lexical.tsv"
 # Word similarities, as Sultan et al. 2014 set them.
 IDENTICAL, PARAPHRASE = 1.0, 0.9
+# Ours, for words that are linked only because their contexts agree.
+RELATED = 0.7
 
 # What tokenisers leave of contractions, and the Penn Treebank's spellings of brackets.
 _CLITICS = frozenset(["n't", "'s", "'d", "'ll", "'re", "'ve", "'m"])
