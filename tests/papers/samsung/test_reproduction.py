@@ -16,6 +16,7 @@ from samesense.papers.samsung.autoencoder import MatrixOptions
 from samesense.papers.samsung.data import Data, sample_corpus
 from samesense.papers.samsung.experiment import Experiment
 from samesense.papers.samsung.fitting import fit_all, split_reference
+from samesense.papers.samsung.pair_table import Rows
 from samesense.resources.conda_forge import CondaPackage
 
 
@@ -91,6 +92,12 @@ def test_a_reference_set_is_left_out_of_training():
         len(rows) - 5,
     )
     assert not set(reference.gold) & set(training.of("sts15/belief").gold)
+
+
+def test_each_source_weighs_the_same_however_many_years_it_has():
+    names = np.array(["sts13/headlines"] * 2 + ["sts14/headlines"] * 4 + ["sts15/belief"] * 2)
+    rows = Rows(np.arange(8), np.zeros(8), names, np.zeros(8, dtype=bool))
+    assert rows.weights == pytest.approx([2 / 3] * 6 + [2] * 2)
 
 
 def test_pairs_that_share_a_sentence_stay_on_one_side_of_the_stacking_split():

@@ -23,9 +23,9 @@ AE, EN1, EN2 = "samsung-ae", "samsung-en1", "samsung-en2"
 # Section 2.3: the members learn from this share, and the ensemble from the rest.
 _MEMBERS_SHARE = 0.75
 # The larger a feature's values, the less its weight is penalised.
-_BAG_SCALE = 2.5
-# The paper gives neither. Chosen on STS 2012-2015.
-_COST, _EPSILON = 0.01, 0.2
+_BAG_SCALE = 4.5
+# The paper gives neither. Chosen on STS 2012-2015, leaving out one source at a time.
+_COST, _EPSILON = 0.001, 0.2
 # A feature that varies less than this is constant, and is left unscaled.
 _LEAST_SPREAD = 1e-9
 
@@ -204,9 +204,8 @@ def fit_svr(
     else:
         design = np.hstack([design, _centred(other, rows)])
     svr = LinearSVR(C=cost, epsilon=_EPSILON, loss="squared_epsilon_insensitive", dual=False)
-    weights, other_weights = np.split(
-        svr.fit(design, _centred(rows.gold, rows)).coef_, [len(spread)]
-    )
+    svr.fit(design, _centred(rows.gold, rows), sample_weight=rows.weights)
+    weights, other_weights = np.split(svr.coef_, [len(spread)])
     # Section 2.3's rescaling: the line from the raw output to the 0-5 scale.
     raw = features @ (weights / spread) + other @ other_weights
     (slope, bias), *_ = np.linalg.lstsq(np.column_stack([raw, np.ones(len(raw))]), rows.gold, None)

@@ -65,6 +65,16 @@ class Rows:
         return list(dict.fromkeys(self.sets.tolist()))
 
     @property
+    def weights(self) -> NDArray[np.float64]:
+        """With a mean of 1, and the same total for each source, such as all years' headlines.
+
+        Otherwise glosses, headlines and captions, being most of the pairs, would set the weights.
+        """
+        sources = [name.rpartition("/")[2].removesuffix(".train") for name in self.sets.tolist()]
+        _, source, sizes = np.unique(sources, return_inverse=True, return_counts=True)
+        return np.asarray(len(self) / len(sizes) / sizes[source])
+
+    @property
     def gold_by_set(self) -> list[NDArray[np.float64]]:
         return [self.gold[self.sets == name] for name in self.set_names]
 
