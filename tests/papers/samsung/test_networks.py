@@ -73,6 +73,8 @@ def test_the_error_is_that_of_unfolding_every_subtree(sentences):
     ]
     total, decoded = network(TreeBatch.of(sentences, LABELS))
     assert (float(total), decoded) == pytest.approx((sum(errors), len(errors)), rel=1e-5)
+    squared, _ = network(TreeBatch.of(sentences, LABELS), power=2)
+    assert float(squared) == pytest.approx(np.square(errors).sum(), rel=1e-5)
 
 
 def test_the_autoencoder_learns_repeatably_and_stops_early(sentences):
@@ -89,10 +91,10 @@ def test_the_autoencoder_meets_long_sentences_last(sentences, monkeypatch):
     graded = reader.sentences([" ".join(["snow"] * length) for length in (8, 14, 22, 30)])
     longest, forward = [], Autoencoder.forward
 
-    def watched(network, forest):
+    def watched(network, forest, *power):
         if torch.is_grad_enabled():
             longest.append(int(forest.sizes.max()))
-        return forward(network, forest)
+        return forward(network, forest, *power)
 
     monkeypatch.setattr(Autoencoder, "forward", watched)
     train_autoencoder(graded * 2, AutoencoderSettings(size=8, most_epochs=4), seed=0)

@@ -19,8 +19,6 @@ from samesense.progress import in_batches, log
 
 # Relations start near the identity (Socher et al. 2014).
 _INITIAL_NOISE = 0.01
-# The weights of the two penalties in `regularise`.
-_RELATION_PENALTY, _WORD_PENALTY = 0.01, 0.05
 
 Indices = NDArray[np.int64]
 # The longest sentence, in words, of each early epoch. Later epochs see them all.
@@ -83,10 +81,11 @@ class Autoencoder(nn.Module):
             sums = sums.index_add(0, torch.from_numpy(trees.parents[nodes]), passed)
         return torch.tanh(sums / trees.sizes)
 
-    def forward(self, trees: TreeBatch) -> tuple[Tensor, int]:
+    def forward(self, trees: TreeBatch, power: int = 1) -> tuple[Tensor, int]:
         """Every subtree is decoded down to its words: g_child = tanh(U_rel·g), word = U_v·g.
 
-        Returns the summed Euclidean distance from the true words, and how many were decoded.
+        Returns the sum of the Euclidean distances from the true words, each raised to `power`,
+        and how many words were decoded.
         """
         states, nodes = self.encode(trees), np.arange(len(trees.parents))
         # Each node has one decoded state per step: the one from its ancestor that many links up.
@@ -94,7 +93,8 @@ class Autoencoder(nn.Module):
         by_relation = np.argsort(trees.relations, kind="stable")
         error, decoded = torch.zeros(()), 0
         while True:
-            error = error + (states @ self.unword - trees.vectors[nodes]).norm(dim=1).sum()
+            distances = (states @ self.unword - trees.vectors[nodes]).norm(dim=1)
+            error = error + (distances**power).sum()
             decoded += len(nodes)
             nodes = by_relation[row_of[trees.parents[by_relation]] != NO_HEAD]
             if not len(nodes):
@@ -105,7 +105,7 @@ class Autoencoder(nn.Module):
             row_of[nodes] = np.arange(len(nodes))
 
     @torch.no_grad()
-    def regularise(self) -> None:
+    def regularise(self, relation_penalty: float, word_penalty: float) -> None:
         """Add the gradients of two penalties on the encoder: ‖W_rel − I‖² and ‖W_vᵀW_v − I‖².
 
         Left free, the relations turn each role into a subspace of its own. That helps decoding,
@@ -113,9 +113,9 @@ class Autoencoder(nn.Module):
         """
         for matrix in self.up:
             if matrix.grad is not None:
-                matrix.grad.add_(matrix, alpha=_RELATION_PENALTY).diagonal().sub_(_RELATION_PENALTY)
+                matrix.grad.add_(matrix, alpha=relation_penalty).diagonal().sub_(relation_penalty)
         if self.word.grad is not None:
-            self.word.grad += _WORD_PENALTY * (self.word @ (self.word.T @ self.word) - self.word)
+            self.word.grad += word_penalty * (self.word @ (self.word.T @ self.word) - self.word)
 
     def encoder_arrays(self) -> Arrays:
         return {
@@ -139,9 +139,14 @@ def _by_relation(states: Tensor, relations: Indices, matrices: nn.ParameterList)
 @dataclass(frozen=True)
 class AutoencoderSettings:
     size: int = 150
-    most_epochs: int = 8
+    most_epochs: int = 4
     batch: int = 128
     learning_rate: float = 1e-3
+    # The weights of the two penalties in `regularise`.
+    relation_penalty: float = 0.01
+    word_penalty: float = 0.05
+    # The paper sums distances; Socher et al. 2011 sum their squares.
+    power: int = 1
 
 
 @dataclass(frozen=True)
@@ -172,10 +177,10 @@ def train_autoencoder(
             chosen = [chosen[index] for index in random.permutation(len(chosen))]
             label = f"Autoencoder, epoch {epoch + 1}"
             for batch in in_batches(label, chosen, settings.batch, "sentences"):
-                error, decoded = network(TreeBatch.of(batch, labels))
+                error, decoded = network(TreeBatch.of(batch, labels), settings.power)
                 optimiser.zero_grad()
                 (error / decoded).backward()
-                network.regularise()
+                network.regularise(settings.relation_penalty, settings.word_penalty)
                 optimiser.step()
             previous, latest = min(errors), _mean_error(network, validation, settings.batch)
             errors.append(latest)
