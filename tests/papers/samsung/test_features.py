@@ -69,8 +69,18 @@ def test_the_corrected_aligners_features():
         "common_subsequence": len("red bs") / 10,
         "common_substring": len("red b") / 10,
         "edit_distance": 6 / 12,
+        "log_length": np.log(5),
+        "aligned_despite_numbers": 0,
     }
     assert {name: features[name] for name in expected} == pytest.approx(expected)
+
+
+def test_a_rare_word_and_a_changed_number_weigh_on_the_corrected_aligner():
+    features = samesense.load("aligner-corrected").features
+    common, rare = (features("red bees", f"{word} red bees") for word in ("good", "zygotic"))
+    assert common["rare_words_near"] > rare["rare_words_near"]
+    assert features("3 red bees", "4 red bees")["aligned_despite_numbers"] == pytest.approx(2 / 3)
+    assert features("3 red bees", "3 or 4 red bees")["aligned_despite_numbers"] == 0
 
 
 def test_the_bags_differ_in_words_and_bigrams():
@@ -88,6 +98,14 @@ def test_the_bags_differ_in_words_and_bigrams():
         ("The soup is hot.", "The soup is cold.", True),
         ("He never came home.", "He did not come home.", False),
         ("Men and women sang.", "Women and men sang loudly.", False),
+        ("We found the keys.", "We found no keys.", True),
+        ("I think that he lied.", "I think that he did not lie.", True),
+        ("Prices rose in May.", "Prices fell in May.", True),
+        ("The plan was a success.", "The plan was a failure.", True),
+        ("A boy rides a bike.", "A girl rides a bike.", False),
+        ("The soup is not hot.", "The soup is lukewarm.", False),
+        ("We walked home because the bus did not come.", "We walked home.", False),
+        ("An old bus stopped at the school.", "The bus took young children to town.", False),
         ("She is ranked No. 1.", "She is ranked top.", False),
     ],
 )

@@ -25,7 +25,7 @@ from samesense.papers.samsung.train_bigru import (
     train_bigru,
     weights_of,
 )
-from samesense.papers.samsung.word_space import WordSpace
+from samesense.papers.samsung.word_space import UNSTATED_OPTIONS, WordOptions, WordSpace
 
 LABELS = ["det", "dobj", "nsubj"]
 
@@ -35,8 +35,23 @@ def sentences(tmp_path_factory):
     parse("The parser is loaded before the home changes.")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SAMESENSE_HOME", str(tmp_path_factory.mktemp("samsung")))
-        space = WordSpace.fit(load_vectors(tiny_samsung.write_word_lists()))
+        space = WordSpace.fit(
+            load_vectors(tiny_samsung.write_word_lists()), Paraphrases(b""), WordOptions()
+        )
     return Reader(Paraphrases(b""), space, False).sentences([*tiny_samsung.SENTENCES, "Yes"])
+
+
+@pytest.mark.parametrize(("options", "drawn"), [(WordOptions(), True), (UNSTATED_OPTIONS, False)])
+@pytest.mark.parametrize("words", ["lady woman", "closes closed"])
+def test_a_word_is_drawn_to_its_paraphrases_and_lemma(tmp_path, options, drawn, words):
+    names = ["lady", "woman", "close", "closes", "closed", "the", "of", "and", "to", "in"]
+    rows = np.random.default_rng(0).normal(size=(len(names), 100))
+    lines = (f"{name} {' '.join(map(str, row))}\n" for name, row in zip(names, rows, strict=True))
+    (tmp_path / "vectors.txt").write_text("".join(lines))
+    paraphrases = Paraphrases(b"lady\twoman\n")
+    space = WordSpace.fit(load_vectors(tmp_path / "vectors.txt"), paraphrases, options)
+    x, y = (space.directions(parse(f"She {word} it").tokens)[1] for word in words.split())
+    assert (x @ y > 0.3) == drawn
 
 
 def scrambled(make):

@@ -1,7 +1,7 @@
 """Run AE (section 2.1): encode all subtrees, pool their distances, and add twelve features."""
 
-import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from samesense.lexicon.lazy import lazy
 from samesense.papers.common.syntax import NO_HEAD
-from samesense.papers.samsung.aligners import dice
+from samesense.papers.samsung.aligners import dice, numbers_in
 from samesense.papers.samsung.sentence import Comparison, Sentence, Subtrees, Tree
 from samesense.papers.samsung.word_space import Arrays, Floats, unit
 from samesense.papers.samsung.wordnet_scores import BETA, OutOfContext, WordScores, word_of
@@ -26,8 +26,6 @@ _FURTHEST = 5.0
 POOL_SIZE = 15
 # Equation 9 maps three deviations either side of the mean onto 0.1 to 0.9.
 _CLIPPED_DEVIATIONS, _HALF_CELL_RANGE, _LOWEST_CELL = 3, 0.4, 0.1
-# A hyphen is a sign only where it doesn't join two things, as in "3-1" or "B-52".
-_NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
 
 # The roots' award is a sum over words. Without a limit, it would mostly measure length.
 _LOWEST_ROOT_DISTANCE = -10.0
@@ -114,6 +112,7 @@ class TreePair:
         self._rows, self._columns = a.tree.subtrees(a.content), b.tree.subtrees(b.content)
         self.words = WordScores(*([word_of(word) for word in s.content_words] for s in (a, b)))
         self._points: dict[tuple[Encoder, bool], tuple[Floats, Floats]] = {}
+        self._propagated: dict[OutOfContext, Floats] = {}
 
     def matrix(self, encoder: Encoder, options: MatrixOptions) -> Floats:
         distances = euclidean(*self.points(encoder, options))
@@ -125,8 +124,11 @@ class TreePair:
         """What equation 7 takes from each distance."""
         if options.wordnet in ("none", "refine"):
             return np.zeros(self._word_to_word.shape, dtype=np.float32)
-        scores = self.words.similarity(options.out_of_context)
-        spread = propagate(scores, self._rows.shares, self._columns.shares)
+        strategy = options.out_of_context
+        if strategy not in self._propagated:
+            scores = self.words.similarity(strategy)
+            self._propagated[strategy] = propagate(scores, self._rows.shares, self._columns.shares)
+        spread = self._propagated[strategy]
         return spread if options.wordnet == "propagate" else spread * self._word_to_word
 
     def points(self, encoder: Encoder, options: MatrixOptions) -> tuple[Floats, Floats]:
@@ -161,14 +163,21 @@ class TreePair:
 def pool(matrix: Floats, size: int = POOL_SIZE) -> Floats:
     """Dynamic pooling: the minimum of each block of a size × size grid."""
     for axis in (0, 1):
-        while matrix.shape[axis] < size:
-            matrix = matrix.repeat(2, axis=axis)
-        band, spare = divmod(matrix.shape[axis], size)
-        bands = np.arange(size)
-        # The last bands take one spare line each.
-        starts = bands * band + np.maximum(bands - (size - spare), 0)
-        matrix = np.minimum.reduceat(matrix, starts, axis=axis)
+        repeats, starts = _bands(matrix.shape[axis], size)
+        matrix = np.minimum.reduceat(matrix.repeat(repeats, axis=axis), starts, axis=axis)
     return matrix
+
+
+@cache
+def _bands(lines: int, size: int) -> tuple[int, NDArray[np.intp]]:
+    """How often each line is repeated to fill the grid, and where each band then starts."""
+    repeats = 1
+    while lines * repeats < size:
+        repeats *= 2
+    band, spare = divmod(lines * repeats, size)
+    bands = np.arange(size)
+    # The last bands take one spare line each.
+    return repeats, bands * band + np.maximum(bands - (size - spare), 0)
 
 
 def normalise_cells(cells: Floats, mean: float, deviation: float) -> Floats:
@@ -176,10 +185,6 @@ def normalise_cells(cells: Floats, mean: float, deviation: float) -> Floats:
     limit = _CLIPPED_DEVIATIONS * deviation
     from_zero = np.clip(cells - mean, -limit, limit) / limit + 1
     return np.asarray(_HALF_CELL_RANGE * from_zero + _LOWEST_CELL, np.float32)
-
-
-def numbers_in(text: str) -> set[float]:
-    return {float(number.replace(",", "")) for number in _NUMBER.findall(text)}
 
 
 def extra_features(pair: TreePair, encoder: Encoder, options: MatrixOptions) -> dict[str, float]:

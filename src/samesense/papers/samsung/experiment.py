@@ -22,7 +22,7 @@ from samesense.papers.samsung.pair_table import PairTable, Rows, Variant
 from samesense.papers.samsung.sentence import Reader
 from samesense.papers.samsung.train_autoencoder import AutoencoderSettings, train_autoencoder
 from samesense.papers.samsung.train_bigru import GruSettings
-from samesense.papers.samsung.word_space import WordSpace
+from samesense.papers.samsung.word_space import WordOptions, WordSpace
 from samesense.progress import log
 from samesense.text.values import unify
 
@@ -34,14 +34,15 @@ class Recipe:
     matrix: MatrixOptions = field(default_factory=MatrixOptions)
     autoencoder: AutoencoderSettings = field(default_factory=AutoencoderSettings)
     gru: GruSettings = field(default_factory=GruSettings)
+    words: WordOptions = field(default_factory=WordOptions)
 
 
 class Experiment:
     def __init__(self, data: Data, recipe: Recipe, variants: Sequence[Variant] = ()) -> None:
         """`variants` are matrices to measure besides the recipe's own."""
         self.data, self.recipe = data, recipe
-        self._space = WordSpace.fit(load_vectors(recipe.vectors))
         self.paraphrases = default_paraphrases()
+        self._space = WordSpace.fit(load_vectors(recipe.vectors), self.paraphrases, recipe.words)
         # Values are unified here, so that pairs which that leaves alone are measured only once.
         self._reader = Reader(self.paraphrases, self._space, unify_values=False)
         sets = [*data.before_2015, *data.of_2015, *data.of_2016]
@@ -56,6 +57,7 @@ class Experiment:
             seed=recipe.seed,
             vectors=self._space.vectors.description,
             paraphrases=hashlib.sha256(self.paraphrases.content).hexdigest(),
+            words=asdict(recipe.words),
             texts=digest(texts),
             autoencoder=asdict(recipe.autoencoder),
         )
@@ -84,7 +86,11 @@ class Experiment:
 
     def saved(self, fitted: Fitted, training: Rows) -> SavedModel:
         arrays = {model.SPACE_FILE: self._space.arrays, **fitted.files}
-        settings = {"unify_values": True, "vectors": dict(self._space.vectors.description)}
+        settings = {
+            "unify_values": True,
+            "vectors": dict(self._space.vectors.description),
+            "words": asdict(self.recipe.words),
+        }
         if model.AUTOENCODER_FILE in arrays:
             arrays[model.ENCODER_FILE] = self._encoders[True].arrays
             settings["matrix"] = asdict(self.recipe.matrix)

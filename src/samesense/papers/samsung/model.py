@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -31,7 +32,7 @@ from samesense.papers.samsung.autoencoder import (
 from samesense.papers.samsung.bigru import CLASSES, BiGru
 from samesense.papers.samsung.offsets import source_tokens
 from samesense.papers.samsung.sentence import Comparison, Reader
-from samesense.papers.samsung.word_space import WordSpace
+from samesense.papers.samsung.word_space import UNSTATED_OPTIONS, WordSpace
 
 Features = dict[str, float]
 
@@ -51,10 +52,11 @@ class SamsungModel(ABC):
             # An untrained model takes in its word list, so that its fingerprint covers it.
             saved = replace(saved, files={PARAPHRASES_FILE: default_paraphrases().content})
         self.saved = saved
-        space = None
+        space, paraphrases = None, Paraphrases(saved.files[PARAPHRASES_FILE])
         if "vectors" in saved.settings:
-            space = WordSpace(find_vectors(saved.settings["vectors"]), saved.arrays(SPACE_FILE))
-        paraphrases = Paraphrases(saved.files[PARAPHRASES_FILE])
+            vectors = find_vectors(saved.settings["vectors"])
+            options = replace(UNSTATED_OPTIONS, **saved.settings.get("words", {}))
+            space = WordSpace(vectors, saved.arrays(SPACE_FILE), paraphrases, options)
         self._reader = Reader(paraphrases, space, saved.settings["unify_values"])
 
     @abstractmethod
@@ -107,7 +109,8 @@ class CorrectedAligner(SamsungModel):
         self._regression = saved.arrays(CORRECTED_FILE)
 
     def predict(self, comparison: Comparison) -> tuple[float, Features]:
-        features = corrected_features(comparison)
+        trained_with = len(self._regression["weights"])
+        features = dict(islice(corrected_features(comparison).items(), trained_with))
         bags = regressions.bag_matrix([bag_difference(comparison)])
         term = regressions.bag_term(self._regression, bags)
         score = regressions.linear_scores(self._regression, [list(features.values())], term)

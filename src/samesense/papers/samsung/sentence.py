@@ -12,7 +12,8 @@ from samesense.models.inputs import Pair
 from samesense.papers.common import aligner
 from samesense.papers.common.parsing import parse_many
 from samesense.papers.common.syntax import NO_HEAD, Parse, Token
-from samesense.papers.samsung.word_space import Floats, WordSpace, word_weight
+from samesense.papers.common.words import frequency
+from samesense.papers.samsung.word_space import Floats, WordSpace
 from samesense.text.values import unify
 
 _NEGATIONS = frozenset(
@@ -128,13 +129,18 @@ class Sentence:
         return Tree.of(self.parse, self.words)
 
     @lazy
+    def frequencies(self) -> Floats:
+        return np.array([frequency(word) for word in self.lowered], dtype=np.float32)
+
+    @property
     def weights(self) -> Floats:
-        return np.array([word_weight(word) for word in self.lowered], dtype=np.float32)
+        assert self._space is not None, "only trained models weight words"
+        return self._space.weights(self.frequencies)
 
     @property
     def directions(self) -> Floats:
         assert self._space is not None, "only trained models have word vectors"
-        return self._space.directions(self.lowered)
+        return self._space.directions(self.words)
 
     @property
     def vectors(self) -> Floats:
@@ -142,13 +148,18 @@ class Sentence:
         return self.directions * self.weights[:, None]
 
     @lazy
-    def is_negated(self) -> bool:
+    def negations(self) -> list[Token]:
         # "No. 1" negates nothing.
-        return any(
-            (word.text.lower() in _NEGATIONS and not word.tag.startswith("NN"))
-            or word.lemma in ("none", "nobody", "nothing")
+        return [
+            word
             for word in self.words
-        )
+            if (word.text.lower() in _NEGATIONS and not word.tag.startswith("NN"))
+            or word.lemma in ("none", "nobody", "nothing")
+        ]
+
+    @property
+    def is_negated(self) -> bool:
+        return bool(self.negations)
 
 
 @dataclass(frozen=True)
