@@ -14,7 +14,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from recipes.inference.examples import Lesson, lessons
+from recipes.inference.examples import Lesson, stages
 from recipes.inference.network import Chances, JudgeNetwork
 from samesense.adapt.encoder import optimising
 from samesense.adapt.encoder.onnx_export import quantised, traced
@@ -31,6 +31,8 @@ _KEPT_PIECES = [*range(UNKNOWN + 1), *range(260, 56_000)]
 # The lowest layers stay as they are, which saves a sixth of the time.
 _FROZEN_LAYERS = 3
 _RATE, _HEAD_RATE = 7e-5, 5e-4
+# Each stage's share of those rates.
+_PACES = 1, 0.7
 _BATCH_PAIRS, _BATCHES_A_STEP = 16, 2
 
 
@@ -43,9 +45,11 @@ def main() -> None:
     # Tiny gradients would otherwise be slow to multiply.
     torch.set_flush_denormal(True)
     network, pieces = pretrained()
-    given = lessons()
-    train(network, PairTokenizer(pieces), given)
-    saved(network, pieces, Counter(lesson.source for lesson in given)).write(folder)
+    taught = stages()
+    for given, pace in zip(taught, _PACES, strict=True):
+        train(network, PairTokenizer(pieces), given, pace)
+    sources = Counter(lesson.source for given in taught for lesson in given)
+    saved(network, pieces, sources).write(folder)
 
 
 def pretrained() -> tuple[JudgeNetwork, bytes]:
@@ -58,7 +62,9 @@ def pretrained() -> tuple[JudgeNetwork, bytes]:
     return JudgeNetwork(base, _KEPT_PIECES), pieces.encode()
 
 
-def train(network: JudgeNetwork, tokenizer: PairTokenizer, given: Sequence[Lesson]) -> None:
+def train(
+    network: JudgeNetwork, tokenizer: PairTokenizer, given: Sequence[Lesson], pace: float
+) -> None:
     device = optimising.device()
     ids = [torch.tensor(tokenizer.encode(lesson.pair)) for lesson in given]
     targets = torch.tensor([lesson.targets for lesson in given], dtype=torch.float32, device=device)
@@ -77,11 +83,11 @@ def train(network: JudgeNetwork, tokenizer: PairTokenizer, given: Sequence[Lesso
         )
         return (inference + others) / len(rows)
 
-    name = optimising.digest(given, BASE_REVISION, _FROZEN_LAYERS, _RATE, _BATCH_PAIRS)
+    name = optimising.digest(given, BASE_REVISION, _FROZEN_LAYERS, _RATE, pace, _BATCH_PAIRS)
     (work := home() / "work" / "judge").mkdir(parents=True, exist_ok=True)
     optimising.optimise(
         network,
-        lambda parameter: _HEAD_RATE if parameter.startswith("head") else _RATE,
+        lambda parameter: pace * (_HEAD_RATE if parameter.startswith("head") else _RATE),
         steps,
         loss_of,
         work / f"{name}.safetensors",

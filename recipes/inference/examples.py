@@ -11,6 +11,7 @@ import numpy as np
 from recipes import splits, written
 from recipes.families import contrasts, families
 from recipes.sources import records
+from recipes.splices import encyclopedia_splices
 from recipes.verdict.examples import small_edits
 from samesense.models.inputs import Pair
 from samesense.models.protocols import answer_pair
@@ -26,14 +27,17 @@ _INFERENCES = {
     # Of a detail that is given to the wrong thing, writers of claims often said either.
     "contradicted": (0, 0.85, 0.15),
     "unsupported": (0, 0.05, 0.95),
+    "either": (0, 0.5, 0.5),
 }
 _CREDITS = {"correct": 1, "partial": 0.4, "incorrect": 0}
 _WITHOUT_QUESTION = 0.1
 # STS's 4 allows unimportant details to differ, and its 5 doesn't.
 _GOLD_EQUIVALENCE = [3.6, 4.8], [0.0, 1.0]
 _LEAST_GOLD = 2.8
-# The most pairs from each of the larger sources. Together they take an hour on one core.
+# The most pairs from each of the larger sources.
 _MOST = {"graded": 3000, "paws": 2800, "sts": 2000, "inference": 1500, "sgd-x": 1000}
+# These wait for the second stage, which also goes over this share of the first again.
+_HARD, _REHEARSED = ("contrasts/hard", "claims-hard", "answers-hard", "splices"), 0.25
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,16 @@ class Lesson:
         return [np.nan if each is None else each for each in given]
 
 
-def lessons() -> list[Lesson]:
-    rng, reserved = random.Random(0), splits.reserved_sentences()
+def stages() -> tuple[list[Lesson], list[Lesson]]:
+    rng = random.Random(0)
+    given = _lessons(rng)
+    first = [lesson for lesson in given if lesson.source not in _HARD]
+    hard = [lesson for lesson in given if lesson.source in _HARD]
+    return first, hard + rng.sample(first, round(_REHEARSED * len(first)))
+
+
+def _lessons(rng: random.Random) -> list[Lesson]:
+    reserved = splits.reserved_sentences()
     by_source: dict[str, list[Lesson]] = {}
     for lesson in (*_rewordings(rng), *_negations(rng), *_public(rng), *_one_way(rng)):
         if reserved.isdisjoint(splits.sentence_keys([lesson.pair])):
@@ -75,8 +87,8 @@ def _rewordings(rng: random.Random) -> Iterator[Lesson]:
         # Each wording is seen both with and without its change, so style tells nothing.
         one, two, three = rng.sample("123", 3)
         for first, number in (("text", one), ("text", two), (f"same{one}", three)):
-            yield _either_way("contrasts", texts[first], texts[f"same{number}"], 1, rng)
-            yield _either_way("contrasts", texts[first], texts[f"different{number}"], 0, rng)
+            yield _either_way(family.source, texts[first], texts[f"same{number}"], 1, rng)
+            yield _either_way(family.source, texts[first], texts[f"different{number}"], 0, rng)
     for _, a, b, same in small_edits(development=False):
         if same or rng.random() < 0.6:
             yield _either_way("small-edits", a, b, float(same), rng)
@@ -130,7 +142,10 @@ def _descriptions(rng: random.Random) -> Iterator[Lesson]:
 def _one_way(rng: random.Random) -> Iterator[Lesson]:
     for claim in written.claims():
         pair = normalise(claim.passage), normalise(claim.claim)
-        yield Lesson("claims", pair, _INFERENCES[claim.label])
+        yield Lesson(claim.source, pair, _INFERENCES[claim.label])
+    for text, sentences, label in encyclopedia_splices():
+        pair = normalise(" ".join(sentences)), normalise(text)
+        yield Lesson("splices", pair, _INFERENCES[label])
     for row in records(data_file("fool-me-twice/dev.jsonl")):
         evidence = " ".join(each["text"] for each in row["gold_evidence"])
         pair = normalise(f"{row['wikipedia_page']}. {evidence}"), normalise(row["text"])
@@ -140,4 +155,4 @@ def _one_way(rng: random.Random) -> Iterator[Lesson]:
         question = None if rng.random() < _WITHOUT_QUESTION else each.question
         premise, reference = answer_pair(question, each.reference, each.answer)
         pair = normalise(premise), normalise(reference)
-        yield Lesson("answers", pair, correct=_CREDITS[each.label])
+        yield Lesson(each.source, pair, correct=_CREDITS[each.label])
