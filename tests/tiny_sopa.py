@@ -3,7 +3,6 @@
 import os
 import re
 from contextlib import contextmanager
-from functools import cache
 from itertools import product
 from unittest.mock import patch
 
@@ -32,8 +31,13 @@ TOPICS = [
 SENTENCES = [sentence for topic in TOPICS for sentence in topic]
 ALIKE = ["dog hound cat", "sofa couch", "big large small", "red green", "bicycle bike car"]
 TITLES = ["Paris", "Tokyo", "Boston", "Abraham Lincoln", "Central Park", "Red Sea", "Dog Star"]
-# It takes seconds to compile, and is the same for every test.
-gazetteer_arrays = cache(geography.gazetteer_arrays)
+# The whole gazetteer takes seconds to compile and to open, and has a test of its own.
+CITIES = {"paris": (49, 2), "tokyo": (36, 140), "boston": (42, -71), "berlin": (53, 13)}
+GAZETTEER = {
+    "names": geography.packed(CITIES),
+    "kinds": np.full(len(CITIES), geography.FAMOUS_CITY, np.uint8),
+    "points": np.array(list(CITIES.values()), np.float32),
+}
 
 
 def labelled_set(name="tiny/pairs", step=1):
@@ -66,7 +70,7 @@ def tiny_sources(folder):
         (folder / name).write_text("\n".join(lines), encoding="utf-8")
     with (
         patch.dict(os.environ, SAMESENSE_HOME=str(folder), NLTK_DATA=str(folder / "nltk")),
-        patch("samesense.papers.sopa.build_knowledge.gazetteer_arrays", gazetteer_arrays),
+        patch("samesense.papers.sopa.build_knowledge.gazetteer_arrays", GAZETTEER.copy),
     ):
         yield Sources(*(folder / name for name in list(files)[1:]))
 

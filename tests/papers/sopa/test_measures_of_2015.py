@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from tiny_sopa import gazetteer_arrays
 
 from samesense.lexicon.wordnet import synset
 from samesense.papers.common.parsing import parse
@@ -167,7 +166,7 @@ def test_geography_sums_distances_to_the_nearest_place():
 
 
 def test_places_are_found_by_name_synonym_adjective_and_leader():
-    gazetteer = geography.Gazetteer(gazetteer_arrays())
+    gazetteer = geography.Gazetteer(geography.gazetteer_arrays())
 
     def places(text):
         return gazetteer.places(parse(text))
