@@ -380,8 +380,7 @@ def _loaded(name: object, compute: Compute) -> Model:
 def build(saved: SavedModel, name: str, compute: Compute | None = None) -> Model:
     compute, saved = compute or Compute(), registry.with_shipped_parts(saved)
     scorer = registry.scorer_of(base_of(saved), name, compute)
-    # An untrained scorer takes in its word lists, so that they are saved and fingerprinted.
-    return Model(scorer, name, compute, saved if saved.files else getattr(scorer, "saved", saved))
+    return Model(scorer, name, compute, saved)
 
 
 @cache
@@ -403,7 +402,7 @@ def _load_named(name: str, compute: Compute) -> Model:
     if entry.extra:
         require_extra(entry.extra, f"The model {name}")
     if entry.untrained:
-        return build(entry.untrained, name, compute)
+        return build(entry.untrained(), name, compute)
     if not registry.is_trained(name):
         raise ModelError(f"The model {name} isn't trained yet. Run: {entry.train_command}")
     folder = entry.shipped or registry.trained_folder(name)

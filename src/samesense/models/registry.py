@@ -3,6 +3,7 @@
 A scorer's code is imported only when it is loaded.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
@@ -40,7 +41,7 @@ class Entry:
     extra: str | None = None
     shipped: Path | None = None
     train_command: str | None = None
-    untrained: SavedModel | None = None
+    untrained: Callable[[], SavedModel] | None = None
 
 
 def _samsung_kind(name: str) -> Kind:
@@ -48,7 +49,8 @@ def _samsung_kind(name: str) -> Kind:
 
 
 def _aligner(kind: str, summary: str) -> Entry:
-    return Entry(summary, "papers", untrained=SavedModel(kind, settings={"unify_values": True}))
+    make = "samesense.papers.samsung.model:untrained"
+    return Entry(summary, "papers", untrained=lambda: resolve_name(make)(kind))
 
 
 def _reproduced(paper: str, summary: str) -> Entry:

@@ -44,14 +44,16 @@ ENCODER_FILE, AUTOENCODER_FILE = "encoder.npz", "autoencoder-svr.npz"
 CORRECTED_FILE, BIGRU_FILE, ENSEMBLE_FILE = "corrected-svr.npz", "bigru.npz", "ensemble-svr.npz"
 
 
+def untrained(kind: str) -> SavedModel:
+    """An aligner with its word list, so that the list is saved and fingerprinted with it."""
+    files = {PARAPHRASES_FILE: default_paraphrases().content}
+    return SavedModel(kind, files, {"unify_values": True})
+
+
 class SamsungModel(ABC):
     info = ModelInfo("samesense reproduce samsung", revision=str(REVISION))
 
     def __init__(self, saved: SavedModel, compute: Compute) -> None:
-        if not saved.files:
-            # An untrained model takes in its word list, so that its fingerprint covers it.
-            saved = replace(saved, files={PARAPHRASES_FILE: default_paraphrases().content})
-        self.saved = saved
         space, paraphrases = None, Paraphrases(saved.files[PARAPHRASES_FILE])
         if "vectors" in saved.settings:
             vectors = find_vectors(saved.settings["vectors"])
