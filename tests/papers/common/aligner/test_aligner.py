@@ -155,4 +155,4 @@ def test_f1_on_the_edinburgh_corpus():
     pairs = edinburgh("test")
     ppdb = Paraphrases(data_file("ppdb/ppdb-1.0-xxxl-lexical.tsv").read_bytes())
     a, b = parse_tokenised(p.a for p in pairs), parse_tokenised(p.b for p in pairs)
-    assert link_scores(pairs, (align(x, y, ppdb) for x, y in zip(a, b, strict=True))).f1 >= 0.86
+    assert link_scores(pairs, (align(x, y, ppdb) for x, y in zip(a, b, strict=True))).f1 >= 0.88
