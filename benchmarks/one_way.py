@@ -1,7 +1,7 @@
 """`support` and `grade` beside four baselines, on sources that were left out of training whole.
 
 The shipped judge trained on none of these. For each row the heads are fitted without its source,
-and the threshold is the default. Each baseline gets the threshold that is best for that very row.
+and the threshold is the default. Each baseline gets the threshold that is best for a job's rows.
 """
 
 import random
@@ -17,7 +17,7 @@ from peers import encoder
 
 import samesense
 from recipes.oneway.examples import Example, is_good
-from recipes.oneway.fit import Read, fitted, read_answers, read_sources
+from recipes.oneway.fit import fitted, read_answers, read_sources
 from recipes.oneway.readings import KeptJudge, checker_for
 from recipes.sources import records
 from samesense.cli.terminal import print_table
@@ -27,7 +27,11 @@ from samesense.text.passages import passages_of
 
 BARE = "cross-encoder/nli-deberta-v3-xsmall"
 MODELS = ("default", "accurate")
-LEFT_OUT = ("wice", "begin", "splices", "saf")
+JOBS = {
+    "support": ("wice", "begin", "entailment-bank", "splices"),
+    "short answers": ("mintaka", "blind facts"),
+    "explanations": ("saf", "blind explanations"),
+}
 NEAREST = 3
 
 
@@ -113,35 +117,49 @@ BASELINES = {
 }
 
 
-def figures(scores: Iterable[float], examples: Sequence[Example], threshold: float | None) -> str:
+def figures(scores: np.ndarray, good: np.ndarray, threshold: float) -> tuple[float, float]:
     """Balanced accuracy, and the area under the ROC curve."""
-    given, good = np.array([*scores], float), np.array([*map(is_good, examples)])
-    accuracy = max(
-        ((given[good] >= least).mean() + (given[~good] < least).mean()) / 2
-        for least in (set(given) if threshold is None else [threshold])
-    )
-    area = (np.sign(given[good, None] - given[~good]).mean() + 1) / 2
-    return f"{accuracy:.2f} ({area:.2f})"
+    right, wrong = scores[good], scores[~good]
+    accuracy = ((right >= threshold).mean() + (wrong < threshold).mean()) / 2
+    return accuracy, (np.sign(right[:, None] - wrong).mean() + 1) / 2
+
+
+def our_chances(model: str) -> dict[str, dict[Example, float]]:
+    sources = read_sources(model)
+    blind = {
+        f"blind {kind}": list(read_answers(checker_for(model), test_answers(kind)))
+        for kind in ("facts", "explanations")
+    }
+    chances = {}
+    for name, reads in (sources | blind).items():
+        heads = fitted({other: each for other, each in sources.items() if other != name})
+        chances[name] = {each.example: each.chance(heads) for each in reads}
+    return chances
 
 
 def measure_accuracy() -> None:
-    sources = {model: read_sources(model) for model in MODELS}
-    for name in (*LEFT_OUT, "facts", "explanations"):
-        ours: dict[str, list[Read]] = {
-            model: read[name]
-            if name in LEFT_OUT
-            else list(read_answers(checker_for(model), test_answers(name)))
-            for model, read in sources.items()
-        }
-        examples = [each.example for each in ours["accurate"]]
-        row = {"": name, "examples": str(len(examples))}
-        for baseline, score in BASELINES.items():
-            row[baseline] = figures(score([each.case for each in examples]), examples, None)
-        for model, read in sources.items():
-            heads = fitted(read[n] for n in read if n != name or name not in LEFT_OUT)
-            chances = {each.example: each.chance(heads) for each in ours[model]}
-            row[model] = figures(map(chances.get, examples), examples, 0.5)
-        print_table(list(row), [list(row.values())])
+    ours = {model: our_chances(model) for model in MODELS}
+    for job, names in JOBS.items():
+        examples = [list(ours["default"][name]) for name in names]
+        good = [np.array([*map(is_good, each)]) for each in examples]
+        columns = []
+        for baseline in BASELINES.values():
+            scores = [np.array([*baseline([e.case for e in each])], float) for each in examples]
+            tried = (
+                [figures(*each, least) for each in zip(scores, good, strict=True)]
+                for least in np.quantile(np.concatenate(scores), np.linspace(0, 1, 101))
+            )
+            columns.append(max(tried, key=lambda rows: np.mean(rows, axis=0)[0]))
+        for model in MODELS:
+            scores = [np.array([*ours[model][name].values()]) for name in names]
+            columns.append([figures(*each, 0.5) for each in zip(scores, good, strict=True)])
+        table = np.swapaxes(columns, 0, 1)
+        labels = [f"{name}, {len(each)}" for name, each in zip(names, examples, strict=True)]
+        rows = [
+            [label, *(f"{accuracy:.3f} ({area:.2f})" for accuracy, area in row)]
+            for label, row in zip([*labels, "mean"], [*table, table.mean(0)], strict=True)
+        ]
+        print_table([job, *BASELINES, *MODELS], rows)
 
 
 def measure_time(rounds: int = 12) -> None:

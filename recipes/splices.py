@@ -73,6 +73,7 @@ def _splices(texts: Sequence[str], chooser: random.Random) -> Iterator[Splice]:
         (_shortened(plain, chooser), "supported"),
         (_one_clause(plain), "supported"),
         (_named(docs), "supported"),
+        (_joined(plain), "supported"),
         (_other_subject(docs, within=True), "either"),
         (_other_subject(docs, within=False), "either"),
         (_other_ending(docs), "either"),
@@ -152,6 +153,13 @@ def _one_clause(docs: Sequence[Doc]) -> Iterator[list[Token]]:
         )
         if is_stated and verb.dep_ != "advcl":
             yield _without(_core(subject), [verb] * (verb.dep_ == "relcl")) + said
+
+
+def _joined(docs: Sequence[Doc]) -> Iterator[list[Token]]:
+    """The main clauses of two sentences with an "and" between, which is no fault."""
+    mains = [_core(s) + said for d in docs for verb, s, said in _clauses(d) if verb.dep_ == "ROOT"]
+    for first, second in pairwise(mains):
+        yield [*(t for t in first if t.text != "."), *_parser()("and"), *second]
 
 
 def _named(docs: Sequence[Doc]) -> Iterator[list[Token]]:

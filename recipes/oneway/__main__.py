@@ -14,5 +14,5 @@ if __name__ == "__main__":
     parser.add_argument("models", nargs="+", choices=KINDS, help="whose judge to fit them for")
     heads = json.loads(HEADS_FILE.read_text("utf-8"))
     for model in parser.parse_args().models:
-        heads[KINDS[model]] = fitted(read_sources(model).values())
+        heads[KINDS[model]] = fitted(read_sources(model))
     HEADS_FILE.write_text(json.dumps(heads, indent=2) + "\n", "utf-8")

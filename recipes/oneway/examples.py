@@ -1,6 +1,7 @@
 """Labelled claims and answers that the shipped judge never trained on, by their source."""
 
 import json
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -28,8 +29,9 @@ def claim_sources() -> dict[str, list[Example]]:
     return {
         "wice": sample(_wice(), 300),
         "begin": sample(_begin(), 300),
+        "entailment-bank": sample(_entailment_bank(), 200),
         "splices": sample(_splices(), 300),
-        "written": sample((Example(Case(c.claim, (c.passage,)), c.label) for c in made_up), 400),
+        "written": sample((Example(Case(c.claim, (c.passage,)), c.label) for c in made_up), 300),
     }
 
 
@@ -46,7 +48,7 @@ def answer_sources() -> dict[str, list[Example]]:
         "lifelike facts": _lifelike("facts"),
         "lifelike explanations": _lifelike("explanations"),
         "mintaka": sample(_mintaka(), 200),
-        "saf": sample(_saf(), 200),
+        "saf": sample(_saf(), 160),
     }
 
 
@@ -71,6 +73,16 @@ def _wice() -> Iterator[Example]:
     for (claim, label), page in pages.items():
         source = "\n\n".join(page[line] for line in sorted(page))
         yield Example(Case(claim, (source,)), label if label == "supported" else "either")
+
+
+def _entailment_bank() -> Iterator[Example]:
+    """A conclusion with all the facts of its proof, and without the one that is most like it."""
+    for row in records(data_file("entailment-bank/dev.jsonl")):
+        claim, _, proof = row["input"].partition("$hypothesis$ = ")[2].partition(" ; $context$ = ")
+        facts = [f"{fact.strip()}." for fact in re.split(r"sent\d+:", proof)[1:]]
+        needed = max(facts, key=lambda fact: fuzz.token_sort_ratio(fact, claim))
+        yield Example(Case(claim, tuple(facts)), "supported")
+        yield Example(Case(claim, tuple(fact for fact in facts if fact != needed)), "either")
 
 
 def _splices() -> Iterator[Example]:

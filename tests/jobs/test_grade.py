@@ -25,6 +25,10 @@ NEEDS = "What do plants need to make sugar?", "They need sunlight, water and car
         (SUM, "forty-two"),
         (WHALE, "No, it is a mammal."),
         (LARGER, "The Earth is larger."),
+        (("What is 1/2 + 1/4?", "3/4"), "0.75"),
+        (("When did Columbus land?", "1492"), "October 12, 1492"),
+        (("How many inches are in a foot?", "12"), "Twelve inches"),
+        (("Which gas do plants take in?", "carbon dioxide"), "Carbon dioxide, or CO2."),
     ],
 )
 def test_right_answers(task, answer):
@@ -56,8 +60,10 @@ def test_wrong_answers_say_why(task, answer, reason):
     assert reason in found.reason
 
 
-def test_another_name_for_it_is_no_hedge():
-    assert "hedges" not in grade("Carbon dioxide, or CO2.", "carbon dioxide").reason
+def test_a_comparison_is_reversed_only_if_it_is_the_same_one():
+    reference = "Soil warms faster than water."
+    assert "role" in grade("Water warms up faster than the soil does.", reference).reason
+    assert grade("Water warms more slowly than soil.", reference).credit > 0.1
 
 
 def test_a_partial_answer_is_told_what_it_lacks():

@@ -21,6 +21,7 @@ def words(spans):
         "Pro costs $20 a month.",
         "The Pro plan is twenty dollars a month.",
         "Basic costs $10 a month and includes email support.",
+        "Yes, Pro costs $20 a month.",
         "Sure! Pro costs $20 a month. Is there anything else? I hope this helps!",
         "Here are the prices:\n- Basic costs $10 a month\n- Pro costs $20 a month",
     ],
@@ -36,6 +37,7 @@ def test_what_the_source_says_is_supported(claim):
     [
         ("Pro costs $10 a month.", PLANS, "$10", "$20"),
         ("Pro costs $10 a month.", "Basic is $10 a month and Pro is $20 a month.", "$10", "$20"),
+        ("Pro costs $10 a month.", "Basic is $10 and Pro is $20.", "$10", "$20"),
         ("Pro costs $25 a month.", PLANS, "$25", "$20"),
         (
             "Okafor wrote the report.",
@@ -100,6 +102,19 @@ def test_another_name_or_time_adds_to_a_claim_and_another_figure_takes_it_back()
 )
 def test_a_short_answer_is_read_with_its_question(answer, question, is_supported):
     assert (support(answer, PLANS, question=question).verdict == "supported") == is_supported
+
+
+def test_a_name_must_answer_the_question_and_not_just_be_there():
+    source, question = "Nair founded the firm. Welch runs it.", "Who founded the firm?"
+    found = [support(name, source, question=question).verdict for name in ("Nair", "Welch")]
+    assert [verdict == "supported" for verdict in found] == [True, False]
+
+
+def test_two_sentences_may_be_joined_but_not_spliced():
+    source = "The council closed the old library on Monday. A fire damaged the town hall in May."
+    joined = "The council closed the old library and a fire damaged the town hall."
+    assert support(joined, source).verdict == "supported"
+    assert support("The council closed the old library in May.", source).verdict != "supported"
 
 
 def test_ignore_and_aliases():

@@ -4,12 +4,13 @@ In each `Evidence` here, a is the source's sentence, which may say more, and b i
 """
 
 from collections.abc import Container, Iterator
+from itertools import takewhile
 
 from samesense.compare.alignment import AGREEING, Alignment, Finding
 from samesense.compare.corrections import corrections
 from samesense.compare.evidence import Evidence
 from samesense.compare.forms import LETTER, SYMBOL
-from samesense.compare.one_way import is_particular
+from samesense.compare.one_way import BREAKS, is_particular
 from samesense.compare.policy import Policy
 from samesense.lexicon.confidence import FIRM, NOTABLE
 from samesense.lexicon.relations import relation_between
@@ -23,6 +24,7 @@ _SAME_SUBJECT = 0.75
 # One figure may be another one rounded if they are this near, as a share of either.
 _ROUNDING = 0.02
 _ROUGHLY = ("about", "around", "approximately", "between")
+_SPEAKER = frozenset("i me my we us our".split())
 _CORRECTING = frozenset("sorry actually correction wait oops meant no".split())
 
 
@@ -32,9 +34,13 @@ def is_about(evidence: Evidence) -> bool:
 
 
 def conflicts_in(evidence: Evidence, policy: Policy) -> list[Finding]:
-    found = [*evidence.findings, *_second_values(evidence.alignment), *_other_signs(evidence)]
+    alignment = evidence.alignment
+    # What the source calls "we", a text about it calls "they", or by its name.
+    found = [f for f in evidence.findings if not (f.a and all(t.word in _SPEAKER for t in f.a))]
+    found += [*_second_values(alignment), *_other_signs(evidence), *_reversed_comparison(alignment)]
     overlooked = policy.ignore | {DETAIL}
-    return [each for each in found if each.kind not in overlooked and each.strength >= NOTABLE]
+    kept = (each for each in found if each.kind not in overlooked and each.strength >= NOTABLE)
+    return [*{(each.kind, each.a, each.b): each for each in kept}.values()]
 
 
 def rules_out(
@@ -46,6 +52,8 @@ def rules_out(
     `is_copied` says that all the claim's words are in one sentence, in order.
     """
     for finding in conflicts_in(evidence, policy):
+        if finding in _reversed_comparison(evidence.alignment):
+            return True
         if finding in _other_signs(evidence):
             return evidence.signals["b_unexplained"] < _SAME_SUBJECT + len(finding.b)
         is_unequal = finding.exact and any(term.index in unfound for term in finding.b)
@@ -86,7 +94,7 @@ def alternative(sentence: Sentence, first: Term, last: Term, claim: Sentence) ->
             if is_item and "or" in passed:
                 # "Carbon dioxide, or CO2" only names it again.
                 renames = {*passed} in ({",", "or"}, {",", "or", "the"}) and not _is_figure(term)
-                if not (renames or any(_may_be_same(term, each) for each in claim.terms)):
+                if not (renames or any(_may_be_same(term, each) for each in (first, *claim.terms))):
                     return term
                 break
             if term.kind == "auxiliary" or (is_item and not is_particular(sentence, term)):
@@ -113,6 +121,31 @@ def _second_values(alignment: Alignment) -> Iterator[Finding]:
             other = alternative(alignment.a, term, term, alignment.b)
             if other and other.value and not other.value.soft:
                 yield Finding(term.value.kind, (other,), alignment.partners(term), 1)
+
+
+def _reversed_comparison(alignment: Alignment) -> list[Finding]:
+    """ "Water is lighter than ice", against "Ice floats as it is lighter than water"."""
+    (a_before, a_how, a_after), (b_before, b_how, b_after) = map(
+        _around_than, (alignment.a, alignment.b)
+    )
+    first = (a_before.keys() & b_after.keys()) - a_after.keys()
+    second = (b_before.keys() & a_after.keys()) - b_after.keys()
+    if a_how != b_how or not (first and second):
+        return []
+    x, y = min(first), min(second)
+    return [Finding("role", (a_before[x], a_after[y]), (b_before[y], b_after[x]), 1)]
+
+
+def _around_than(sentence: Sentence) -> tuple[dict[str, Term], set[str], dict[str, Term]]:
+    """The things before its one "than", the words that say how they compare, and those after."""
+    found = [term for term in sentence.terms[1:] if term.word == "than"]
+    if len(found) != 1:
+        return {}, set(), {}
+    *before, last = sentence.terms[: found[0].index]
+    after = takewhile(lambda t: t.kind not in BREAKS, sentence.terms[found[0].index + 1 :])
+    how = {t.key for t in before if t.kind == "negator" or t.word in ("less", "fewer")}
+    things = [{t.key: t for t in side if t.is_content} for side in (before, after)]
+    return things[0], how | {last.word}, things[1]
 
 
 def _other_signs(evidence: Evidence) -> list[Finding]:

@@ -14,10 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import LCSseq
 
 from samesense.compare.phrases import respellings
-from samesense.lexicon.confidence import LIKELY, VERY_LIKELY
+from samesense.lexicon.confidence import EVEN, LIKELY, VERY_LIKELY
 from samesense.lexicon.relations import sure_relation
 from samesense.lexicon.spelling import is_slip
 from samesense.models.logistic import chance_of
@@ -39,11 +38,10 @@ Head = Mapping[str, float]
 _UNLIKE, _ALIKE = 0.3, 0.75
 # What is left of two words' tie after each word between them, and after a comma or an "and".
 _PAST_WORD, _PAST_BREAK = 0.85, 0.4
-# So many words in a row are copied, not chance.
-_COPIED_RUN = 3
-# With this share of a claim copied from a second place, it is surely in two pieces.
-_SEAM = 0.25
-_PERSONS = frozenset("he she they it his her their its who".split())
+#: The kinds of term at which a clause may end.
+BREAKS = (MARK, "coordinator", "connective")
+PERSONS = frozenset("he she they it his her their its who which".split())
+_YEAR = re.compile(r"\b\d{4}$")
 _KEPT_TERMS = 256
 _SUREST = 1e-4
 
@@ -98,7 +96,10 @@ def likeness(term: Term, other: Term) -> float:
         return 1
     if term.value and other.value:
         agreement = term.value.compare(other.value)
-        if agreement < Agreement.AMBIGUOUS:
+        # Alone, 1492 is read as a count.
+        years = (set(_YEAR.findall(each.text)) for each in (term, other))
+        is_its_year = term.text.isdigit() != other.text.isdigit() and set.intersection(*years)
+        if agreement < Agreement.AMBIGUOUS and not is_its_year:
             return 0
         figures = [len(re.findall(r"\d+", each.text)) for each in (term, other)]
         return 1 if agreement == Agreement.EQUAL or figures[0] <= figures[1] else 0.5
@@ -157,7 +158,7 @@ def misplaced(
             (s, t)
             for s in sentences
             for t in s.terms
-            if own and not term.value and t.key in _PERSONS
+            if own and not term.value and t.key in PERSONS
         ]
         for sentence, rival in _rivals(term, run, sentences, own):
             apart = [*run, *_run_around(sentence, rival)]
@@ -241,24 +242,35 @@ def lacking_signals(
     }
 
 
+def same_by_form(first: Sentence, second: Sentence) -> bool:
+    """Whether they have the same words and values in the same order, however those are written."""
+    a, b = ([t for t in each.terms if t.text not in (".", "!", ",")] for each in (first, second))
+    return (
+        bool(a)
+        and len(a) == len(b)
+        and all(
+            x.value.compare(y.value) == Agreement.EQUAL if x.value and y.value else x.word == y.word
+            for x, y in zip(a, b, strict=True)
+        )
+    )
+
+
+def claim_signals(signals: Mapping[str, float], inference: Inference) -> dict[str, float]:
+    """With the judge's. It doubts most long claims, so there the words found count for more."""
+    judged, length = judge_signals(inference), signals["length"]
+    return {
+        **signals,
+        **judged,
+        "entailment_if_short": judged["entailment"] * (1 - length),
+        "entailment_if_long": judged["entailment"] * length,
+        "covered_if_long": (signals["covered"] - EVEN) * length,
+    }
+
+
 def judge_signals(inference: Inference) -> dict[str, float]:
     return {
         "entailment": log_odds(inference.entailment),
         "contradiction": log_odds(inference.contradiction),
-    }
-
-
-def copying_signals(claim: Sentence, sentences: Sequence[Sentence]) -> dict[str, float]:
-    """A claim that is copied word for word, but from no one place, was spliced together."""
-    said, *source = ([t.key for t in s.terms if t.kind != MARK] for s in (claim, *sentences))
-    size = min(_COPIED_RUN, len(said))
-    runs = {tuple(keys[at : at + size]) for keys in source for at in range(len(keys))}
-    starts = [at for at in range(len(said) - size + 1) if tuple(said[at : at + size]) in runs]
-    copied = len({at + step for at in starts for step in range(size)}) / max(1, len(said))
-    in_order = max(LCSseq.similarity(said, keys) for keys in source) / max(1, len(said))
-    return {
-        "in_order": in_order,
-        "spliced": copied**2 * min(1, max(0, copied - in_order) / _SEAM),
     }
 
 

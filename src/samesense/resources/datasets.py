@@ -32,6 +32,7 @@ _SETS = {
     "wice": ("wice", "Wikipedia's claims, and whether the pages that they cite support them"),
     "begin": ("begin", "Programs' replies, and whether a passage supports them"),
     "saf": ("saf/english", "Students' answers on computer networks, with their marks"),
+    "entailment-bank": ("entailment-bank", "Facts of school science, and what follows from them"),
     "mintaka": ("mintaka", "Questions of general knowledge, with short answers"),
     "onestop": ("onestop", "News sentences, rewritten for three reading levels"),
     "clinc150": ("clinc150", "Requests to an assistant, with 150 intents"),

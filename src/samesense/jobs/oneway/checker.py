@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 from samesense.compare.alignment import Finding
 from samesense.compare.comparer import readings_of
+from samesense.compare.copying import copying_signals
 from samesense.compare.evidence import Evidence, evidence_of
 from samesense.compare.likeliest import likeliest_conflict
 from samesense.compare.objections import (
@@ -17,7 +19,6 @@ from samesense.compare.objections import (
     takes_back,
 )
 from samesense.compare.one_way import (
-    copying_signals,
     found_shares,
     lacking_signals,
     misplaced,
@@ -43,8 +44,12 @@ _CLEARLY_MISPLACED = 0.15
 # So many sentences like the claim are searched for one that takes it back.
 _RIVAL_SENTENCES = 3
 
-#: A conflict's kind, its words in the claim, and its words in the source.
-Conflict = tuple[str, list[Span], list[Span]]
+
+class Conflict(NamedTuple):
+    kind: str
+    in_claim: list[Span]
+    in_source: list[Span]
+    guessed: bool
 
 
 @dataclass(frozen=True)
@@ -150,22 +155,22 @@ class Checker:
         lines = [examined.source.lines[at].place for at in cited]
         claim, sentences = analysed(place.text), [analysed(line.text) for line in lines]
         rank, evidence = 0, self._aligned(lines[0].text, place.text)
-        found = conflicts_in(evidence, self.policy)
+        found, guess = conflicts_in(evidence, self.policy), None
         wrong = (
             None
             if examined.objection is not None
             else misplaced(claim, sentences, examined.context)
         )
-        if wrong and wrong.margin >= _CLEARLY_MISPLACED:
+        if wrong and (wrong.margin >= _CLEARLY_MISPLACED or not found):
             kind = wrong.term.value.kind if wrong.term.value else "name"
             rank = sentences.index(wrong.sentence)
             found = [Finding(kind, (wrong.rival,), (wrong.term,), wrong.margin)]
         elif not found and (guess := likeliest_conflict(evidence.alignment)):
             found = [guess]
         return cited[rank], [
-            (finding.kind, spans_of(place, finding.b), spans_of(lines[rank], finding.a))
-            for finding in found
-            if finding.kind not in self.policy.ignore
+            Conflict(f.kind, spans_of(place, f.b), spans_of(lines[rank], f.a), f is guess)
+            for f in found
+            if f.kind not in self.policy.ignore
         ]
 
     def _aligned(self, sentence: str, claim: str) -> Evidence:

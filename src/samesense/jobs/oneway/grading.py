@@ -17,6 +17,7 @@ from samesense.compare.one_way import (
     lacking_signals,
     likeness,
     log_odds,
+    same_by_form,
 )
 from samesense.errors import ModelError, SamesenseWarning
 from samesense.jobs.oneway import Case
@@ -29,7 +30,6 @@ from samesense.jobs.oneway.checker import (
     stance,
 )
 from samesense.jobs.oneway.results import Grade, GradeVerdict
-from samesense.jobs.oneway.source import PREMISE_CHARACTERS
 from samesense.lexicon.confidence import EVEN, FIRM, LIKELY
 from samesense.model import Model
 from samesense.models.inputs import Pair
@@ -65,8 +65,8 @@ class Attempt:
     reference: str
     question: Sentence
     parts: list[Examined]
-    #: For each part, the pair for the judge and the one for the scorer.
-    pairs: list[tuple[Pair, Pair]]
+    #: For each part, its text and what the answer says on it.
+    pairs: list[Pair]
     signals: dict[str, float]
     is_english: bool
     #: Whether it is right, where form alone says so, and what is wrong if it is not.
@@ -95,17 +95,19 @@ def read_attempts(checker: Checker, cases: Sequence[Case]) -> list[list[Attempt]
     attempts = [list(_attempts(checker, case)) for case in cases]
     attempts = [[one for one in each if one.settled][:1] or each for each in attempts]
     unsettled = [one for each in attempts for one in each if one.settled is None]
-    if not (pairs := [pair for attempt in unsettled for pair in attempt.pairs]):
+    if not (read := [(one.question.text, *pair) for one in unsettled for pair in one.pairs]):
         return attempts
-    for_judge, for_scorer = ([*side] for side in zip(*pairs, strict=True))
+    for_judge = [answer_pair(*each) for each in read]
+    # With the question, "it" has a meaning. Without it, repeating it earns nothing.
+    bare = [(wanted, answer) for _, wanted, answer in read]
+    led = [(f"{asked} {a}".strip(), f"{asked} {b}".strip()) for asked, a, b in read]
+    scores = (checker.usual.score_batch(bare) + checker.usual.score_batch(led)) / 2
     inferences = list(checker.judge.judge(for_judge))
     is_taught = all(each.correct is not None for each in inferences)
     marks = inferences if is_taught else checker.small_judge.judge(for_judge)
     rows = (
         judge_signals(inference) | {"correct": log_odds(mark.correct or 0), "score": float(score)}
-        for inference, mark, score in zip(
-            inferences, marks, checker.usual.score_batch(for_scorer), strict=True
-        )
+        for inference, mark, score in zip(inferences, marks, scores, strict=True)
     )
     for attempt in unsettled:
         attempt.signals |= _mean([*islice(rows, len(attempt.parts))], attempt.parts)
@@ -157,10 +159,8 @@ def _attempts(checker: Checker, case: Case) -> Iterator[Attempt]:
             continue
         question, pairs, rows = analysed(asked), [], []
         for part in parts:
-            answer = part.source.read_with(part.cited, PREMISE_CHARACTERS)
-            wanted = part.sentence.text
-            for_scorer = f"{asked} {wanted}".strip(), f"{asked} {answer}".strip()
-            pairs.append((answer_pair(asked, wanted, answer), for_scorer))
+            answer = part.source.read_with(part.cited)
+            pairs.append((part.sentence.text, answer))
             rows.append(_word_signals(checker, part, analysed(answer), question))
         # A few words, such as a name or a motto, are in the language of their question.
         texts = [
@@ -168,7 +168,10 @@ def _attempts(checker: Checker, case: Case) -> Iterator[Attempt]:
         ]
         is_english = all(map(looks_english, texts))
         attempt = Attempt(case, reference, question, parts, pairs, _mean(rows, parts), is_english)
-        if _bare(checker.seen(case.text)) == _bare(checker.seen(reference)):
+        given, wanted = checker.seen(case.text), checker.seen(reference)
+        is_short = len(parts) == len(source.lines) == 1
+        is_equal = is_short and same_by_form(analysed(given), analysed(wanted))
+        if is_equal or _bare(given) == _bare(wanted):
             attempt.settled = True
         elif is_english:
             _settle(checker, attempt)
@@ -196,6 +199,9 @@ def _bare(text: str) -> str:
 
 
 def _is_asked(term: Term, question: Sentence) -> bool:
+    # Of "How many inches make a foot?", "12 inches" is the question's value, but not its words.
+    if term.value:
+        return any(term.word == each.word for each in question.terms)
     return any(likeness(term, each) == 1 for each in question.terms)
 
 
@@ -297,7 +303,8 @@ def _grade(checker: Checker, attempt: Attempt, standard: Mapping[str, Head] | No
         if not attempt.fault and (ruling.verdict == "conflict" or part.objection is not None):
             _, conflicts = checker.conflicts(part)
             differences += [
-                difference(kind, said, wanted, names=_NAMES) for kind, wanted, said in conflicts
+                difference(c.kind, c.in_source, c.in_claim, names=_NAMES, guessed=c.guessed)
+                for c in conflicts
             ]
         lacking = [t for t in checker.lacking(part) if not _is_asked(t, attempt.question)]
         missing += lacking_spans(part.place, lacking)

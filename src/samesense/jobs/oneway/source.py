@@ -17,8 +17,6 @@ from samesense.text.passages import Passage
 # The judge was trained on premises of this size, and its time grows with them.
 PREMISE_SENTENCES, PREMISE_CHARACTERS = 4, 520
 
-# A source of up to this size is given to the judge whole.
-_SHORT_CHARACTERS = 300
 # So many sentences are read word by word for their vectors, and half as many for rare words.
 _SHORTLIST = 8
 # In full words' worth: what a further sentence must add.
@@ -77,7 +75,7 @@ class Source:
             if place.text
         ]
 
-    def find(self, claim: Sentence, context: str = "", room: int = PREMISE_CHARACTERS) -> Found:
+    def find(self, claim: Sentence, context: str = "") -> Found:
         """Add the sentence with most of what is still missing, for as long as there is room.
 
         `context` is what the claim speaks of without saying so.
@@ -96,6 +94,7 @@ class Source:
         worth = _REPEATED * shares @ weights + _NEARNESS * nearness[read]
 
         chosen: list[int] = []
+        room = PREMISE_CHARACTERS
         covered = np.zeros(len(weights))
         while len(chosen) < PREMISE_SENTENCES:
             gains = np.maximum(shares - covered, 0) @ weights
@@ -128,8 +127,12 @@ class Source:
         other.lines[at] = self.lines[at]._replace(text=text or self.lines[at].text)
         return other
 
-    def read_with(self, chosen: Sequence[int], room: int = _SHORT_CHARACTERS) -> str:
-        """What the judge is given: a short source whole, and of a longer one these sentences."""
+    def read_with(
+        self,
+        chosen: Sequence[int],
+    ) -> str:
+        """A short source whole, and of a longer one these sentences."""
+        room = PREMISE_CHARACTERS
         is_short = sum(len(line.text) for line in self.lines[:room]) <= room
         return self.premise(range(len(self.lines)) if is_short else chosen)
 

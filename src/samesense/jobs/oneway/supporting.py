@@ -3,16 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from samesense.compare.copying import claim_kind
 from samesense.compare.decide import OneWay, decide
-from samesense.compare.one_way import chance, judge_signals
+from samesense.compare.one_way import chance, claim_signals, same_by_form
 from samesense.errors import SamesenseWarning
 from samesense.jobs.oneway import Case
-from samesense.jobs.oneway.checker import Checker, Examined, lacking_spans, says_no_more, stance
+from samesense.jobs.oneway.checker import (
+    Checker,
+    Examined,
+    lacking_spans,
+    says_no_more,
+    spans_of,
+    stance,
+)
 from samesense.jobs.oneway.results import Citation, Claim, Support, SupportVerdict
 from samesense.jobs.oneway.source import opens_with_pronoun
 from samesense.lexicon.confidence import EVEN
 from samesense.models.inputs import Pair
-from samesense.models.protocols import DECIMALS, Inference
+from samesense.models.protocols import DECIMALS, Inference, answer_pair
 from samesense.results import DETAIL, Span, difference
 from samesense.text.analysis import Sentence, analysed
 from samesense.text.language import looks_english
@@ -64,9 +72,9 @@ def examine_claims(
     """Each claim, examined if it can be, with the pair for the judge if that is needed."""
     source, question = checker.source(case.against), checker.asked(case.question)
     sentences = [place for place in map(_unmarked, passages_of(case.text)) if place.text]
-    claims = [p for p in sentences if every_sentence or _claims_something(analysed(p.text))]
+    claims = [_without_yes(p) for p in sentences if _claims_something(analysed(p.text))]
     subject = ""
-    for place in claims or sentences:
+    for place in sentences if every_sentence else claims or sentences:
         text, context = checker.seen(place.text), ""
         if question and _is_fragment(analysed(text)):
             text, context = _as_statement(question, analysed(text)), question
@@ -79,19 +87,28 @@ def examine_claims(
             continue
         examined = checker.examine(place, text, source, context)
         premise, claim = source.premise(examined.found.chosen), examined.sentence.text
-        is_copy = any(source.lines[at].text == claim for at in examined.cited) and not context
+        cited = (source.lines[at].sentence for at in examined.cited)
+        is_copy = not context and any(same_by_form(each, examined.sentence) for each in cited)
         if is_copy or examined.objection is not None:
             yield examined, None
         elif not (checker.can_read(claim) and checker.can_read(premise)):
             yield place, None
         else:
             is_bare = context == question and question and claim == checker.seen(place.text)
-            yield examined, (premise, f"{question} {claim}" if is_bare else claim)
+            yield examined, answer_pair(question, claim, premise) if is_bare else (premise, claim)
 
 
 def _unmarked(place: Passage) -> Passage:
     marker = _LIST_MARKER.match(place.source, place.start, place.end)
     return Passage(place.source, marker.end(), place.end) if marker else place
+
+
+def _without_yes(place: Passage) -> Passage:
+    """Of "Yes, Pro is free.", the source need only bear out the rest."""
+    sentence = analysed(place.text)
+    if stance(sentence) is None or says_no_more(sentence) or sentence.terms[1].text != ",":
+        return place
+    return Passage(place.source, spans_of(place, sentence.terms[2:3])[0].start, place.end)
 
 
 def _claims_something(sentence: Sentence) -> bool:
@@ -113,9 +130,12 @@ def _is_fragment(sentence: Sentence) -> bool:
 
 
 def _as_statement(question: str, answer: Sentence) -> str:
-    """What a yes or a no asserts: of "Is Pro free?", that "Pro is free." or that it is not."""
+    """What a short answer asserts, where that is plain: "Ann won.", or "Pro is not free."."""
     assents, asked = stance(answer) if says_no_more(answer) else None, analysed(question)
     verb, *rest = asked.terms
+    asks_for_subject = verb.word == "who" and rest and rest[0].key != "do"
+    if asks_for_subject and assents is None:
+        return f"{answer.text.rstrip('.')}{question[verb.end :].rstrip('?')}."
     if assents is None or verb.kind not in ("auxiliary", "modal") or not rest:
         return answer.text
     # The subject ends with its first word that is no determiner, or with a run of capitals.
@@ -146,9 +166,9 @@ def _claim(checker: Checker, examined: Examined | Passage, inference: Inference 
         follows, clashes = inference.entailment, inference.contradiction
         signals = signals | {"covered": EVEN}
     else:
-        signals, heads = signals | judge_signals(inference), checker.heads
+        signals, heads = claim_signals(signals, inference), checker.heads
         follows, clashes = (
-            chance(heads["supported"], signals),
+            chance(heads[claim_kind(signals)], signals),
             chance(heads["contradicted"], signals),
         )
     ruling = decide(OneWay(follows, clashes, signals["covered"]), checker.policy)
@@ -158,7 +178,10 @@ def _claim(checker: Checker, examined: Examined | Passage, inference: Inference 
     if verdict == "contradicted":
         first, conflicts = checker.conflicts(examined)
         cited = [*dict.fromkeys([first, *cited])]
-        differences = [difference(*each, names=_NAMES) for each in conflicts]
+        differences = [
+            difference(c.kind, c.in_claim, c.in_source, names=_NAMES, guessed=c.guessed)
+            for c in conflicts
+        ]
     elif verdict == "unsupported":
         if lacking := lacking_spans(examined.place, checker.lacking(examined)):
             differences = [difference(DETAIL, lacking, (), names=_NAMES)]
