@@ -79,7 +79,8 @@ def run(arguments: Namespace) -> int:
         within = [named_column(table, name) for name in arguments.within]
         rows, model = [*row_texts(table, places)], chosen_model(arguments)
         given = [holds for _, holds in wanted] or [None]
-        columns = recognised([rows], [table.columns[at] for at in places], given, model.name)
+        names = [table.columns[at] for at in places]
+        columns = recognised([rows], names, given, model.name, any_language=model.any_language)
         for place, column in zip(places, columns, strict=True):
             note(f"Comparing the rows by {table.label(place)}, as {column.plural}.")
         as_records = are_records(columns, dropping=True)

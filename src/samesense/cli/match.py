@@ -97,7 +97,8 @@ def run(arguments: Namespace) -> int:
         places, given = _chosen(arguments, left, right)
         sides = [[*row_texts(*each)] for each in zip(tables, places, strict=True)]
         model = chosen_model(arguments)
-        columns = recognised(sides, [left.columns[at] for at in places[0]], given, model.name)
+        names = [left.columns[at] for at in places[0]]
+        columns = recognised(sides, names, given, model.name, any_language=model.any_language)
         for a, b, column in zip(*places, columns, strict=True):
             note(f"Matching {left.label(a)} with {right.label(b)}, as {column.plural}.")
         unused = [name for at, name in enumerate(left.columns) if name and at not in places[0]]

@@ -149,7 +149,8 @@ class Comparer:
         texts = whole_a.text, whole_b.text
         every_word = self.policy.every_word
         if same_data(*texts) or (
-            every_word and change_between(*texts, self.policy.aliases) == Change.FORM
+            self.policy.by_english_wording
+            and change_between(*texts, self.policy.aliases) == Change.FORM
         ):
             return Outcome(
                 float(self.scores([(a, b)])[0]), decide(Parts(["same"]), self.policy).verdict
@@ -184,9 +185,16 @@ class Comparer:
             self._evidence[key] = judged(found, self.verdicts, self._judge)
         return self._evidence[key]
 
+    def evidence_for(self, pairs: Sequence[Pair]) -> list[Evidence]:
+        """As `evidence`, but the model gets them as one batch."""
+        self._read(pairs)
+        if self.policy.neutral:
+            self._weigh_neutrally(pairs)
+        return [self.evidence(*pair) for pair in pairs]
+
     def _weigh_neutrally(self, pairs: Sequence[Pair]) -> None:
         # Imported here, since it needs the multilingual extra.
-        from samesense.compare.neutral.evidence import neutral_evidence
+        from samesense.compare.neutral.evidence import judged_neutrally, neutral_evidence
 
         aliases = self.policy.aliases
         new = [pair for pair in pairs if (*pair, aliases) not in self._evidence]
@@ -194,6 +202,7 @@ class Comparer:
             self._read(new)
             readings = {pair: self._readings[pair] for pair in new}
             found = neutral_evidence(self._scorer, readings, self.policy)
+            found = judged_neutrally(self._scorer, found)
             self._evidence.update(zip(((*p, aliases) for p in readings), found, strict=True))
 
     def contradiction(self, a: str, b: str) -> float:

@@ -144,7 +144,7 @@ def decide(subject: Sentences | Parts | Records | OneWay, policy: Policy) -> Rul
 def changes_words(a: str, b: str, policy: Policy) -> bool:
     """Whether two normalised texts differ in more than the policy for documents allows."""
     allowed = Change.EXTENT if DETAIL in policy.ignore else Change.WORDING
-    return policy.every_word and change_between(a, b, policy.aliases) > allowed
+    return policy.by_english_wording and change_between(a, b, policy.aliases) > allowed
 
 
 def accepts(policy: Policy, verdict: Verdict, score: float, *, ruled_out: bool) -> bool:

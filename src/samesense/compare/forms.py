@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from samesense.text.neutral import NeutralSentence
 
 SYMBOL, LETTER, VALUE, WORD = "symbol", "letter", "value", "word"
+#: Any word that a document has changed, where the English rules can't tell what is only wording.
+CHANGED = "changed"
 
 # Longer texts are left to their sentences, each of which is checked too.
 _LONGEST = 2_000
@@ -54,7 +56,7 @@ class Stray(NamedTuple):
     """A token that the other text has nothing to account for."""
 
     term: Term
-    #: SYMBOL, LETTER, VALUE or WORD.
+    #: SYMBOL, LETTER, VALUE, WORD or CHANGED.
     sort: str
     #: 0 for the first text, or 1.
     side: int
@@ -62,9 +64,9 @@ class Stray(NamedTuple):
     @property
     def kind(self) -> str:
         """The kind of difference that `ignore` would have to name."""
-        return (
-            self.term.value.kind if self.term.value else DETAIL if self.sort == SYMBOL else "name"
-        )
+        if self.term.value:
+            return self.term.value.kind
+        return DETAIL if self.sort in (SYMBOL, CHANGED) else "name"
 
 
 def strays(a: Sentence, b: Sentence, aliases: Aliases = ()) -> list[Stray]:

@@ -27,6 +27,11 @@ class Policy:
     #: Whether they are read with no English rules, as a `Glosser`'s are.
     neutral: bool = False
 
+    @property
+    def by_english_wording(self) -> bool:
+        """Whether `wording.py` says what may differ. In other languages, stray words do."""
+        return self.every_word and not self.neutral
+
 
 def checked_policy(ignore: Ignore, aliases: AliasTable) -> Policy:
     kinds = _strings(ignore, "ignore")

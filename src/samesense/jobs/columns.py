@@ -18,6 +18,7 @@ from samesense.text.fields import (
     traits_of,
     type_by_shape,
 )
+from samesense.text.language import looks_english
 from samesense.text.normalise import normalise
 
 _SAMPLED_ROWS = 300
@@ -27,6 +28,7 @@ _READ_CHARACTERS = 400
 _NAMES, _SENTENCES = 0.35, 0.8
 #: Names also need a number, a proper name or an unknown word in this share of their cells.
 _LEAST_NAMED = 0.4
+_MOSTLY_ENGLISH = 0.6
 
 
 class Column(NamedTuple):
@@ -113,14 +115,17 @@ def recognised(
     names: Sequence[str],
     given: Sequence[FieldType | None],
     model: str = "default",
+    *,
+    any_language: bool = False,
 ) -> list[Column]:
     """The columns of these tables, each with the type that is given or that it shows.
 
-    `model` is the name of the model that would judge sentences.
+    `model` is the name of the model that would judge sentences, perhaps in `any_language`.
     """
     rows = [row for side in sides for row in side[:: len(side) // _SAMPLED_ROWS + 1]]
     types = [
-        holds or _type_of([normalise(row[at][:_READ_CHARACTERS]) for row in rows], name)
+        holds
+        or _type_of([normalise(row[at][:_READ_CHARACTERS]) for row in rows], name, any_language)
         for at, (name, holds) in enumerate(zip(names, given, strict=True))
     ]
     # What a user has trained or calibrated knows their texts better than the scorer of records.
@@ -131,7 +136,7 @@ def recognised(
     return [Column(name, holds or plain) for name, holds in zip(names, types, strict=True)]
 
 
-def _type_of(cells: Sequence[str], heading: str) -> FieldType | None:
+def _type_of(cells: Sequence[str], heading: str, any_language: bool) -> FieldType | None:
     """None stands for plain phrases, such as "Garden hose" and "Printer broken", and for blanks."""
     if not (cells := [cell for cell in cells if not is_missing(cell)]):
         return None
@@ -141,7 +146,9 @@ def _type_of(cells: Sequence[str], heading: str) -> FieldType | None:
     if holds and not (holds == "address" and chance > _SENTENCES):
         return holds
     if chance < _NAMES and traits[[*TRAITS].index("has_name")] >= _LEAST_NAMED:
-        return "name"
+        # Every word of another language is unknown, and so passes for a name.
+        is_foreign = any_language and np.mean([*map(looks_english, cells)]) < _MOSTLY_ENGLISH
+        return None if is_foreign else "name"
     return "sentence" if chance > _SENTENCES else None
 
 

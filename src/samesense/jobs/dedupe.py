@@ -88,7 +88,7 @@ def dedupe(
             f"within has {len(parts):,} values for {len(records):,} texts. Give one for each."
         )
     answers = checked_decisions(decisions, (len(rows), len(rows)))
-    columns = recognised([rows], names, given, judge.name)
+    columns = recognised([rows], names, given, judge.name, any_language=judge.any_language)
     warn_of_doubts(
         records, "texts", any_language=judge.any_language or are_records(columns, dropping=True)
     )

@@ -88,7 +88,7 @@ def match(
     check_top_allowed(top, one_to_one)
     sides, names, given = chosen_columns({"left": left, "right": right}, on, types)
     answers = checked_decisions(decisions, (len(sides[0]), len(sides[1])))
-    columns = recognised(sides, names, given, judge.name)
+    columns = recognised(sides, names, given, judge.name, any_language=judge.any_language)
     for rows, label in zip(sides, ("left", "right"), strict=True):
         warn_of_doubts(
             [*map(record_of, rows)], label, any_language=judge.any_language or are_records(columns)

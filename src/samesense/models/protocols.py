@@ -154,7 +154,7 @@ class Gloss:
 
 
 @runtime_checkable
-class Glosser(Embedder, Judge, Protocol):
+class Glosser(Aligner, Embedder, Judge, Protocol):
     """A scorer whose pairs are compared with no English rules, and so in any of its languages."""
 
     def gloss(self, words: Sequence[tuple[str, int, int]]) -> Iterable[Gloss]:

@@ -36,6 +36,9 @@ _LEAST_ODDS = 4
 _LEAST_PROBABILITY = 0.6
 # A language stays in the running while it is this likely, as a share of the likeliest.
 _RIVAL_SHARE = 0.25
+# A text is plainly in a language with this chance, and this many times that of any that was named.
+_PLAIN_CHANCE, _PLAIN_ODDS = 0.5, 200
+_PLAIN_WORDS = 3
 _LONGEST_ACRONYM = 4
 _SAMPLED_WORDS = 400
 _CACHED_WORDS = 1 << 16
@@ -77,14 +80,28 @@ def language_of(text: str) -> str:
 def likely_languages(text: str, among: tuple[str, ...]) -> tuple[str, ...]:
     """Those of some codes, such as "de" and "es-MX", that a text may be in, the likeliest first.
 
-    A short text leaves many, and what they write differently then stays ambiguous.
+    A short text leaves many, and what they write differently then stays ambiguous. One that is
+    plainly in none of them is taken as it is.
     """
-    if len(among) == 1:
-        return among
+    from babel.localedata import exists
+
     found = dict(_identifier().rank(" ".join(re.sub(r"[\d.,]+", " ", text).split())))
     chances = {code: found.get(code.partition("-")[0], 0.0) for code in among}
+    likeliest = max(found, key=found.__getitem__)
+    is_plain = found[likeliest] > max(_PLAIN_CHANCE, _PLAIN_ODDS * max(chances.values()))
+    if is_plain and exists(likeliest):
+        return (str(likeliest),)
+    # The identifier is unsure of short English, which has near relatives, but WordNet isn't.
+    votes = [*map(_is_english_token, text.split())]
+    if likeliest == "en" and votes.count(True) >= _PLAIN_WORDS and False not in votes:
+        return tuple(code for code in among if code.startswith("en")) or ("en",)
     least = _RIVAL_SHARE * max(chances.values())
     return tuple(sorted((c for c in among if chances[c] >= least), key=lambda c: -chances[c]))
+
+
+def in_two_languages(a: str, b: str, among: tuple[str, ...]) -> bool:
+    """Whether there is no language that both texts may be in."""
+    return set(likely_languages(a, among)).isdisjoint(likely_languages(b, among))
 
 
 @lru_cache(_CACHED_WORDS)

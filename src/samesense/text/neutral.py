@@ -34,9 +34,10 @@ class NeutralSentence(Sentence):
     def __init__(self, text: str, languages: tuple[str, ...], cuts: Sequence[int] = ()) -> None:
         super().__init__(text, _terms_of(text, languages, frozenset(cuts)))
         self.languages = languages
-        #: For full words, the nearest English word, and those of them that surely translate them.
+        #: For full words, the nearest English word, those that surely translate them, and how near.
         self.nearest: dict[Term, str] = {}
         self.glosses: dict[Term, str] = {}
+        self.nearness: dict[Term, float] = {}
         self.names: set[Term] = set()
 
     def classify(self, small_words: Mapping[Term, str]) -> None:

@@ -43,7 +43,7 @@ class NeutralAlignment(Alignment):
         glosses: Mapping[Term, Gloss],
     ) -> None:
         for sentence in (a, b):
-            _take_glosses(sentence, {t: glosses[t] for t in sentence.terms if t in glosses})
+            take_glosses(sentence, {t: glosses[t] for t in sentence.terms if t in glosses})
         in_context = term_similarity(a, b, (reading.a_tokens, reading.b_tokens), reading.similarity)
         #: For each two terms, how alike they are where they stand, and alone if that can be told.
         self.in_context = np.minimum(in_context / _BEST_IN_CONTEXT, 1)
@@ -61,10 +61,11 @@ class NeutralAlignment(Alignment):
         super().__init__(a, b, self.combined.tolist())
 
 
-def _take_glosses(sentence: NeutralSentence, glosses: Mapping[Term, Gloss]) -> None:
+def take_glosses(sentence: NeutralSentence, glosses: Mapping[Term, Gloss]) -> None:
     sentence.classify({term: each.small_word for term, each in glosses.items() if each.small_word})
     sentence.names = {term for term, each in glosses.items() if each.is_name}
     sentence.nearest = {term: each.nearest for term, each in glosses.items() if each.nearest}
+    sentence.nearness = {term: glosses[term].nearness for term in sentence.nearest}
     sure = (term for term in sentence.nearest if glosses[term].nearness >= _SURE_GLOSS)
     sentence.glosses = {term: sentence.nearest[term] for term in sure}
 
@@ -163,4 +164,8 @@ def _by_glosses(alignment: NeutralAlignment, x: Term, y: Term) -> Relation | Non
     if first == second:
         return Relation("synonym", float(alignment.alone[x.index, y.index]))
     relation = relation_between(first.lower(), second.lower())
-    return relation if relation and relation.name in ("opposite", "contrast") else None
+    if relation is None or relation.name not in ("opposite", "contrast"):
+        return None
+    # Two words that are nearer to each other than one is to its gloss may be translations.
+    nearness = min(alignment.a.nearness[x], alignment.b.nearness[y])
+    return relation if alignment.alone[x.index, y.index] < nearness else None

@@ -1,20 +1,31 @@
 """The evidence on pairs in any language, in the shape that `decide` takes for English ones."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
+from samesense.compare.alignment import Finding
 from samesense.compare.edits import Edit
 from samesense.compare.evidence import Evidence, is_plain, judgement_signals, rules_out_same
-from samesense.compare.forms import neutral_strays
-from samesense.compare.neutral.aligner import NeutralAlignment, align, is_copied, words_of
+from samesense.compare.forms import CHANGED, Stray, neutral_strays
+from samesense.compare.neutral.aligner import (
+    NeutralAlignment,
+    align,
+    is_copied,
+    take_glosses,
+    words_of,
+)
 from samesense.compare.neutral.finders import find_conflicts, likeliest_conflict
+from samesense.compare.one_way import log_odds
 from samesense.compare.policy import Policy
+from samesense.compare.rewriting import harmonised
 from samesense.compare.signals import signals_of
 from samesense.models.inputs import Pair
-from samesense.models.protocols import Glosser, Inference, Reading
+from samesense.models.protocols import Glosser, Inference, Judge, Reading
+from samesense.text.language import in_two_languages
 from samesense.text.neutral import NeutralSentence
 from samesense.text.terms import MARK, Term
 
@@ -63,36 +74,55 @@ def neutral_evidence(
     left_over = [_left_over(alignment) for alignment in alignments]
     vectors = scorer.embed(text if all(pair) else "" for pair in left_over for text in pair)
     cosines = (vectors[0::2] * vectors[1::2]).sum(1).tolist()
-    found = [
+    return [
         _evidence(alignment, reading, policy, 1 - cosine if all(left) else 0)
         for alignment, reading, left, cosine in zip(
             alignments, readings.values(), left_over, cosines, strict=True
         )
     ]
-    asked = [pair for pair, each in zip(readings, found, strict=True) if _is_open(each)]
-    both_ways = list(dict.fromkeys([*asked, *((b, a) for a, b in asked)]))
-    inferences = dict(zip(both_ways, scorer.judge(both_ways), strict=True))
+
+
+def glossed(scorer: Glosser, languages: tuple[str, ...], text: str) -> NeutralSentence:
+    """One normalised text, with the terms that it has in any pair."""
+    (reading,) = scorer.align([(text, text)])
+    sentence = NeutralSentence(text, languages, [start for start, _ in reading.a_tokens])
+    words = words_of(sentence)
+    glosses = scorer.gloss([(text, term.start, term.end) for term in words])
+    take_glosses(sentence, dict(zip(words, glosses, strict=True)))
+    return sentence
+
+
+def judged_neutrally(judge: Judge, found: Sequence[Evidence]) -> list[Evidence]:
+    """With what the judge makes of each pair that is still open, read both ways."""
+    asked = [as_judged(each) for each in found]
+    both_ways = list(dict.fromkeys(each for pair in asked if pair for each in (pair, pair[::-1])))
+    inferences = dict(zip(both_ways, judge.judge(both_ways), strict=True))
     return [
-        _judged(each, *(inferences[p] if (a, b) in asked else _UNJUDGED for p in ((a, b), (b, a))))
-        for (a, b), each in zip(readings, found, strict=True)
+        _judged(each, *((inferences[pair], inferences[pair[::-1]]) if pair else [_UNJUDGED] * 2))
+        for pair, each in zip(asked, found, strict=True)
     ]
 
 
-def _is_open(evidence: Evidence) -> bool:
-    signals = evidence.signals
-    if rules_out_same(signals) or is_plain(evidence):
-        return False
-    return signals["score"] >= _JUDGED_SCORE or signals["most_covered"] >= _JUDGED_COVER
+def as_judged(evidence: Evidence) -> Pair | None:
+    """The texts for the judge, if it is needed. It can't tell that 20 Uhr is 8 pm, so equal values
+    are spelled alike."""
+    signals, alignment = evidence.signals, evidence.alignment
+    respelled = [m for m in alignment.matches if m.relation.name == "same value"]
+    is_near = signals["score"] >= _JUDGED_SCORE or signals["most_covered"] >= _JUDGED_COVER
+    if rules_out_same(signals) or is_plain(evidence) or not is_near:
+        return None
+    return harmonised(alignment, [Finding("", match.a, match.b, 1) for match in respelled])
 
 
 def _judged(evidence: Evidence, forth: Inference, back: Inference) -> Evidence:
     judgements = {
         "a_entails_b": forth.entailment,
         "b_entails_a": back.entailment,
-        "equivalent": forth.entailment * back.entailment,
         "contradiction": (forth.contradiction + back.contradiction) / 2,
     }
-    return replace(evidence, signals=evidence.signals | judgement_signals(judgements))
+    signals = judgement_signals(judgements)
+    signals["equivalent"] = fmean(log_odds(each.equivalent or 0) for each in (forth, back))
+    return replace(evidence, signals=evidence.signals | signals)
 
 
 def _best_matches(alignment: NeutralAlignment, side: int) -> dict[Term, tuple[float, float]]:
@@ -158,7 +188,21 @@ def _evidence(
         for term, found in best[side].items()
     ]
     strays = neutral_strays(a, b, policy.aliases)
+    if policy.every_word:
+        strays += _changed_words(alignment)
     return Evidence(alignment, findings, strays, edits, signals, likeliest_conflict(alignment))
+
+
+def _changed_words(alignment: NeutralAlignment) -> Iterator[Stray]:
+    """Within a language, those that have neither a copy nor a counterpart with the same gloss."""
+    if in_two_languages(alignment.a.text, alignment.b.text, alignment.a.languages):
+        return  # A translation changes every word, so the model's verdict stands.
+    for side, (own, other) in enumerate(alignment.sides):
+        for term, _ in own.weighted:
+            meanings = {other.glosses.get(each, each.key) for each in alignment.partners(term)}
+            is_kept = is_copied(alignment, term) or own.glosses.get(term, term.key) in meanings
+            if not is_kept:
+                yield Stray(term, CHANGED, side)
 
 
 def _weight(sentence: NeutralSentence, term: Term) -> float:

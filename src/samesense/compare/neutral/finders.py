@@ -6,7 +6,7 @@ from itertools import combinations
 from samesense.compare.alignment import Finding, Match
 from samesense.compare.neutral.aligner import NeutralAlignment, is_copied
 from samesense.lexicon.confidence import DOUBTFUL, EVEN, LIKELY, PLAUSIBLE, PROBABLE
-from samesense.lexicon.word_lists import operator_clashes
+from samesense.lexicon.word_lists import operator_clashes, poles
 from samesense.lexicon.wordnet import NOUN
 from samesense.results import CONFLICT_KINDS
 from samesense.text.neutral import NeutralSentence
@@ -131,5 +131,7 @@ def _nearest_kind(a: NeutralSentence, x: Term, b: NeutralSentence, y: Term) -> s
         return "name"
     if {x.kind, y.kind} <= {"pronoun", "possessive"}:
         return "role"
+    if a.nearest.get(x) in poles() and b.nearest.get(y) in poles():
+        return "antonym"
     nouns = x.is_content and y.is_content and NOUN in (a.part_of_speech(x), b.part_of_speech(y))
     return "category" if nouns else "antonym"

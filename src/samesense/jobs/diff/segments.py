@@ -21,7 +21,7 @@ from samesense.jobs.diff.structure import Shift, Structure
 from samesense.models.inputs import language_remedy
 from samesense.models.protocols import DECIMALS, TOP_SCORE
 from samesense.results import DETAIL, Difference, Explanation, Verdict, difference, relocated
-from samesense.text.language import looks_english
+from samesense.text.language import in_two_languages, looks_english
 
 _SAMPLED_SENTENCES = 100
 #: Headings that differ in one of these ways say the opposite of each other.
@@ -105,6 +105,9 @@ def _judged(
     a, b = (span_of(d.text, p.start, p.end) for d, p in zip(documents, passages, strict=True))
     is_copy = passages[0].text == passages[1].text
     told = None if is_copy or structure.only_follows_numbers(runs) else edits.explanations.get(runs)
+    # A translation changes every word, so the model says which matter.
+    texts = passages[0].text, passages[1].text
+    is_translated = policy.neutral and in_two_languages(*texts, policy.languages)
     named = [
         relocated(
             each,
@@ -112,9 +115,9 @@ def _judged(
             [span_of(documents[1].text, b.start + s.start, b.start + s.end) for s in each.b],
         )
         for each in (() if told is None else told.differences)
-        if each.kind != DETAIL
+        if each.kind != DETAIL or is_translated
     ]
-    words = [] if is_copy else changed_words(passages, documents, named)
+    words = [] if is_copy or is_translated else changed_words(passages, documents, named)
     if told is not None and told.verdict != "same" and not (named or words):
         words = changed_words(passages, documents, named, BETWEEN_SPACES)
 
@@ -134,7 +137,7 @@ def _judged(
     differences = sorted([*named, *words, *around], key=lambda each: each.kind == DETAIL)
     status: Status = "conflict" if verdict == "conflict" else "related"
     if verdict == "same":
-        status = "reworded" if differences else "same"
+        status = "reworded" if differences or is_translated else "same"
     score = TOP_SCORE if told is None else round(told.score, DECIMALS)
     places = documents[0].place(a.start), documents[1].place(b.start)
     segment = Segment(status, a, b, score, runs in structure.moved, tuple(differences), *places)

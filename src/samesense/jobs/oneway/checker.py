@@ -1,8 +1,8 @@
 """Setting one claim against its evidence: the step that `support` and `grade` share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ from samesense.jobs.oneway.source import Found, Source
 from samesense.lexicon.confidence import EVEN, FIRM
 from samesense.model import Model, load
 from samesense.models.inputs import too_long
+from samesense.models.protocols import Glosser
 from samesense.results import DETAIL, Span
 from samesense.text.analysis import OPERATOR_WEIGHT, Sentence, analysed
 from samesense.text.language import looks_english
@@ -84,6 +85,13 @@ class Checker:
         #: Every model's heads were fitted on this one's scores and word vectors.
         self.usual = model if model.name == "default" else _default(model.compute.threads)
         self._aligner, self.embed = self.usual.retriever.scorer, self.usual.retriever.embed
+        self.analysed: Callable[[str], Sentence] = analysed
+        if isinstance(scorer := model.scorer, Glosser):
+            # Imported here, since it needs the multilingual extra.
+            from samesense.compare.neutral.evidence import glossed
+
+            self._aligner, self.embed = scorer, scorer.embed
+            self.analysed = cache(partial(glossed, scorer, self.policy.languages))
         self._sources: dict[tuple[str, ...], Source] = {}
         self._evidence: dict[tuple[str, str], Evidence] = {}
 
@@ -93,7 +101,9 @@ class Checker:
             if (count := sum(map(len, sentences))) > self._max_sentences:
                 raise too_long("The source", self._max_sentences, "sentences", count)
             embed = self.model.retriever.embed
-            self._sources[passages] = Source(sentences, embed, self.embed, self.policy)
+            self._sources[passages] = Source(
+                sentences, embed, self.embed, self.policy, self.analysed
+            )
         return self._sources[passages]
 
     def seen(self, text: str) -> str:
@@ -106,21 +116,29 @@ class Checker:
         return "" if start is None else self.seen(question[start:])
 
     def can_read(self, text: str) -> bool:
-        return self.model.scorer.info.languages != ("en",) or looks_english(text)
+        reads_others = self.model.any_language or self.model.scorer.info.languages != ("en",)
+        return reads_others or looks_english(text)
+
+    def is_english(self, *texts: str) -> bool:
+        """Whether the heads, which weigh English words, can be trusted with these."""
+        stated = self.policy.languages
+        if stated and not any(code.startswith("en") for code in stated):
+            return False
+        return (bool(stated) and not self.policy.neutral) or all(map(looks_english, texts))
 
     def examine(self, place: Passage, text: str, source: Source, context: str = "") -> Examined:
         """`text` is the claim as the policy sees it, and `context` what it leaves unsaid."""
-        found = source.find(analysed(text), context)
+        found = source.find(self.analysed(text), context)
         closest = self._aligned(source.lines[found.chosen[0]].text, text)
         waived = [f for f in closest.findings if f.kind in self.policy.ignore - {DETAIL}]
         if waived:
             # The judge would count these against the claim, so it is reworded to agree in them.
             line, text = harmonised(closest.alignment, waived)
             source, text = source.with_line(found.chosen[0], line), text or closest.alignment.b.text
-            found = source.find(analysed(text), context)
+            found = source.find(self.analysed(text), context)
             closest = self._aligned(source.lines[found.chosen[0]].text, text)
-        claim, evidence = analysed(text), [source.lines[at].sentence for at in found.chosen]
-        around = [term for term in analysed(context).terms if term.is_content]
+        claim, evidence = self.analysed(text), [source.lines[at].sentence for at in found.chosen]
+        around = [term for term in self.analysed(context).terms if term.is_content]
         wrong = misplaced(claim, evidence, around)
         finding = max((each.strength for each in conflicts_in(closest, self.policy)), default=0)
         signals = lacking_signals(claim, found.in_evidence) | copying_signals(claim, evidence)
@@ -140,7 +158,7 @@ class Checker:
 
     def lacking(self, examined: Examined) -> list[Term]:
         """The terms of the claim as it was written that its evidence doesn't have."""
-        claim, lines = analysed(examined.place.text), examined.source.lines
+        claim, lines = self.analysed(examined.place.text), examined.source.lines
         shares = found_shares(claim, [lines[at].sentence for at in examined.cited], self.embed)
         kept = examined.sentence.keys
         return [
@@ -153,7 +171,7 @@ class Checker:
         """The line of the source that disagrees, and the words that do."""
         place, cited = examined.place, examined.cited
         lines = [examined.source.lines[at].place for at in cited]
-        claim, sentences = analysed(place.text), [analysed(line.text) for line in lines]
+        claim, sentences = self.analysed(place.text), [self.analysed(line.text) for line in lines]
         rank, evidence = 0, self._aligned(lines[0].text, place.text)
         found, guess = conflicts_in(evidence, self.policy), None
         wrong = (
@@ -165,7 +183,7 @@ class Checker:
             kind = wrong.term.value.kind if wrong.term.value else "name"
             rank = sentences.index(wrong.sentence)
             found = [Finding(kind, (wrong.rival,), (wrong.term,), wrong.margin)]
-        elif not found and (guess := likeliest_conflict(evidence.alignment)):
+        elif not found and (guess := evidence.guess or likeliest_conflict(evidence.alignment)):
             found = [guess]
         return cited[rank], [
             Conflict(f.kind, spans_of(place, f.b), spans_of(lines[rank], f.a), f is guess)
@@ -177,7 +195,13 @@ class Checker:
         """By the quickest aligner, since a long source has many sentences to try."""
         if (pair := (sentence, claim)) not in self._evidence:
             (reading,) = readings_of(self._aligner, [pair])
-            self._evidence[pair] = evidence_of(*pair, reading, self.policy.aliases)
+            if isinstance(self._aligner, Glosser):
+                from samesense.compare.neutral.evidence import neutral_evidence
+
+                (found,) = neutral_evidence(self._aligner, {pair: reading}, self.policy)
+            else:
+                found = evidence_of(*pair, reading, self.policy.aliases)
+            self._evidence[pair] = found
         return self._evidence[pair]
 
     def _taking_back(self, source: Source, found: Found, claim: str) -> int | None:
@@ -209,9 +233,9 @@ def says_no_more(sentence: Sentence) -> bool:
     return stance(sentence) is not None and not any(t.is_content for t in sentence.terms[1:])
 
 
-def lacking_spans(place: Passage, terms: Iterable[Term]) -> list[Span]:
-    """The stretches of these terms, with the small words between them."""
-    sentence, lacking = analysed(place.text), {term.index for term in terms}
+def lacking_spans(place: Passage, sentence: Sentence, terms: Iterable[Term]) -> list[Span]:
+    """The stretches of these terms of its sentence, with the small words between them."""
+    lacking = {term.index for term in terms}
     runs = groupby(
         sentence.terms, lambda t: t.index in lacking or not (t.kind == MARK or sentence.weight(t))
     )

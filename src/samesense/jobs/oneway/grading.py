@@ -1,5 +1,6 @@
 """`grade`: reading an answer as the source, and each reference as a claim upon it."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -32,12 +33,11 @@ from samesense.jobs.oneway.checker import (
 from samesense.jobs.oneway.results import Grade, GradeVerdict
 from samesense.lexicon.confidence import EVEN, FIRM, LIKELY
 from samesense.model import Model
-from samesense.models.inputs import Pair
+from samesense.models.inputs import Pair, language_remedy
 from samesense.models.logistic import chance_of
 from samesense.models.protocols import DECIMALS, answer_pair
 from samesense.results import DETAIL, Difference, difference
 from samesense.text.analysis import Sentence, analysed
-from samesense.text.language import looks_english
 from samesense.text.passages import Passage, passages_of
 from samesense.text.terms import MARK, Term
 
@@ -54,7 +54,9 @@ _FACT_WORDS = 6
 _DENYING = ("not", "never", "neither", "nor", "instead of", "no longer")
 _PARTIAL_CREDIT = 0.5
 _BLANK = SamesenseWarning("The answer or its reference is blank, so it has no grade.", "blank")
-_FOREIGN = SamesenseWarning("A text doesn't look like English, so it has no grade.", "not_english")
+_FOREIGN = SamesenseWarning(
+    f"A text doesn't look like English, so it has no grade. {language_remedy()}", "not_english"
+)
 
 
 @dataclass
@@ -122,14 +124,22 @@ def chances(checker: Checker, attempt: Attempt) -> tuple[float, float]:
     """That it is right; and that, if it isn't, a part of it is."""
     if attempt.settled is not None:
         return float(attempt.settled), 0
-    if not attempt.is_english:
-        # The heads weigh English words, so a judge of many languages decides alone.
-        return float(chance_of(attempt.signals["entailment"])), 0
-    right, partly = (chance(checker.heads[n], attempt.signals) for n in (attempt.kind, "partial"))
+    if attempt.is_english:
+        heads = checker.heads[attempt.kind], checker.heads["partial"]
+        right, partly = (chance(head, attempt.signals) for head in heads)
+    else:
+        right, partly = _chances_in_any_language(attempt.signals)
     # One word or figure has no parts.
-    return right, partly * (
-        sum(t.is_content for t in analysed(attempt.parts[0].sentence.text).terms) > 1
-    )
+    return right, partly * (sum(t.is_content for t in attempt.parts[0].sentence.terms) > 1)
+
+
+def _chances_in_any_language(signals: Mapping[str, float]) -> tuple[float, float]:
+    """With no head, since those weigh English words. An answer is right if the judge says so, or if
+    it has the reference's words and the judge finds nothing against them."""
+    follows, clashes = (float(chance_of(signals[name])) for name in ("entailment", "contradiction"))
+    # A quarter of the reference is then a part of it.
+    partly = math.sqrt(signals["covered"]) * (1 - clashes)
+    return max(follows, signals["contained"] * (1 - clashes)), partly
 
 
 def credit_of(right: float, partly: float) -> float:
@@ -157,19 +167,20 @@ def _attempts(checker: Checker, case: Case) -> Iterator[Attempt]:
         places = _parts(reference)
         if not (parts := [checker.examine(p, checker.seen(p.text), source) for p in places]):
             continue
-        question, pairs, rows = analysed(asked), [], []
+        question, pairs, rows = checker.analysed(asked), [], []
         for part in parts:
             answer = part.source.read_with(part.cited)
             pairs.append((part.sentence.text, answer))
-            rows.append(_word_signals(checker, part, analysed(answer), question))
+            rows.append(_word_signals(checker, part, checker.analysed(answer), question))
         # A few words, such as a name or a motto, are in the language of their question.
         texts = [
             asked if asked and len(t.split()) <= _FACT_WORDS else t for t in (case.text, reference)
         ]
-        is_english = all(map(looks_english, texts))
+        is_english = checker.is_english(*texts)
         attempt = Attempt(case, reference, question, parts, pairs, _mean(rows, parts), is_english)
         given, wanted = checker.seen(case.text), checker.seen(reference)
-        is_short = len(parts) == len(source.lines) == 1
+        # By the English rules, 1.000 is 1.
+        is_short = len(parts) == len(source.lines) == 1 and not checker.policy.neutral
         is_equal = is_short and same_by_form(analysed(given), analysed(wanted))
         if is_equal or _bare(given) == _bare(wanted):
             attempt.settled = True
@@ -307,7 +318,7 @@ def _grade(checker: Checker, attempt: Attempt, standard: Mapping[str, Head] | No
                 for c in conflicts
             ]
         lacking = [t for t in checker.lacking(part) if not _is_asked(t, attempt.question)]
-        missing += lacking_spans(part.place, lacking)
+        missing += lacking_spans(part.place, checker.analysed(part.place.text), lacking)
     return Grade(
         verdict=verdict,
         credit=round(credit, DECIMALS),

@@ -1,7 +1,7 @@
 """Finding the few sentences of a source that bear on a claim."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from samesense.compare.policy import Policy
 from samesense.compare.rewriting import as_policy_sees
 from samesense.lexicon.lazy import lazy
 from samesense.retrieve.rare_words import RareWords, keys_of
-from samesense.text.analysis import Sentence, analysed
+from samesense.text.analysis import Sentence
 from samesense.text.passages import Passage
 
 # The judge was trained on premises of this size, and its time grows with them.
@@ -42,10 +42,11 @@ class Line(NamedTuple):
     place: Passage
     #: Normalised, with one spelling for each alias, and nothing that is to be ignored.
     text: str
+    analysed: Callable[[str], Sentence]
 
     @property
     def sentence(self) -> Sentence:
-        return analysed(self.text)
+        return self.analysed(self.text)
 
 
 class Found(NamedTuple):
@@ -65,11 +66,12 @@ class Source:
         embed: Embed,
         embed_words: Embed,
         policy: Policy,
+        analysed: Callable[[str], Sentence],
     ) -> None:
         """`passages` has the sentences of each passage."""
-        self._embed, self._embed_words = embed, embed_words
+        self._embed, self._embed_words, self._analysed = embed, embed_words, analysed
         self.lines = [
-            Line(number, place, as_policy_sees(place.text, policy))
+            Line(number, place, as_policy_sees(place.text, policy), analysed)
             for number, places in enumerate(passages)
             for place in places
             if place.text
@@ -80,7 +82,7 @@ class Source:
 
         `context` is what the claim speaks of without saying so.
         """
-        wanted = analysed(f"{claim.text} {context}") if context else claim
+        wanted = self._analysed(f"{claim.text} {context}") if context else claim
         nearness = self._vectors @ self._embed([wanted.text])[0]
         by_words = self._rare_words.sharing(keys_of(wanted.text))[: _SHORTLIST // 2].tolist()
         read = [

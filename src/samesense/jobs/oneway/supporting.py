@@ -19,11 +19,10 @@ from samesense.jobs.oneway.checker import (
 from samesense.jobs.oneway.results import Citation, Claim, Support, SupportVerdict
 from samesense.jobs.oneway.source import opens_with_pronoun
 from samesense.lexicon.confidence import EVEN
-from samesense.models.inputs import Pair
+from samesense.models.inputs import Pair, language_remedy
 from samesense.models.protocols import DECIMALS, Inference, answer_pair
 from samesense.results import DETAIL, Span, difference
 from samesense.text.analysis import Sentence, analysed
-from samesense.text.language import looks_english
 from samesense.text.passages import Passage, passages_of
 
 _NAMES = "the claim", "the source"
@@ -36,7 +35,7 @@ _LEAST_COVERED = 0.1
 _FRAGMENT = 5
 _BLANK = SamesenseWarning("The claim or its source is blank, so nothing was checked.", "blank")
 _FOREIGN = SamesenseWarning(
-    "A text doesn't look like English, so it wasn't checked.", "not_english"
+    f"A text doesn't look like English, so it wasn't checked. {language_remedy()}", "not_english"
 )
 
 
@@ -76,7 +75,7 @@ def examine_claims(
     subject = ""
     for place in sentences if every_sentence else claims or sentences:
         text, context = checker.seen(place.text), ""
-        if question and _is_fragment(analysed(text)):
+        if question and _is_fragment(checker.analysed(text)):
             text, context = _as_statement(question, analysed(text)), question
         elif opens_with_pronoun(analysed(text)):
             context = subject or question
@@ -161,10 +160,11 @@ def _claim(checker: Checker, examined: Examined | Passage, inference: Inference 
     texts = examined.sentence.text, examined.source.premise(examined.cited)
     if inference is None:
         follows, clashes = float(not objected), float(objected)
-    elif not all(map(looks_english, texts)):
-        # The heads weigh English words, so a judge of many languages decides alone.
-        follows, clashes = inference.entailment, inference.contradiction
-        signals = signals | {"covered": EVEN}
+    elif not checker.is_english(*texts):
+        # The heads weigh English words, so a judge of many languages decides, but for values.
+        follows = inference.entailment * (signals["lacking_value"] < 1)
+        clashes = inference.contradiction
+        signals = signals if checker.policy.neutral else signals | {"covered": EVEN}
     else:
         signals, heads = claim_signals(signals, inference), checker.heads
         follows, clashes = (
@@ -183,7 +183,8 @@ def _claim(checker: Checker, examined: Examined | Passage, inference: Inference 
             for c in conflicts
         ]
     elif verdict == "unsupported":
-        if lacking := lacking_spans(examined.place, checker.lacking(examined)):
+        written = checker.analysed(examined.place.text)
+        if lacking := lacking_spans(examined.place, written, checker.lacking(examined)):
             differences = [difference(DETAIL, lacking, (), names=_NAMES)]
         cited = cited if signals["covered"] >= _LEAST_COVERED else []
     lines = [examined.source.lines[at] for at in cited]

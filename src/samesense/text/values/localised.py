@@ -166,12 +166,18 @@ class _Reader:
         start = position + self._scan.lower.startswith((" ", "-"), position)
         return self._entry_at(table, start, ending=ending)
 
-    def _entries(self, table: Mapping[str, _Meaning]) -> Iterator[_Entry[_Meaning]]:
+    def _entries(
+        self, table: Mapping[str, _Meaning], ending: int = 0
+    ) -> Iterator[_Entry[_Meaning]]:
         lower, position = self._scan.lower, 0
         if not any(spelling in lower for spelling in table):
             return
         while position < len(lower):
-            entry = None if is_inside_word(lower, position) else self._entry_at(table, position)
+            entry = (
+                None
+                if is_inside_word(lower, position)
+                else self._entry_at(table, position, ending=ending)
+            )
             position = entry.end if entry else position + 1
             if entry:
                 yield entry
@@ -199,8 +205,10 @@ class _Reader:
                 yield _moment(*found.span(), *(fields(year=year, month=m, day=d) for d, m in days))
 
     def _weekdays(self) -> Iterator[Moment]:
-        for start, end, day in self._entries(self._words.weekdays):
-            yield _moment(start, end, fields(weekday=day))
+        """With an ending it may be a plural, or another word: "montags", "Montage"."""
+        for start, end, day in self._entries(self._words.weekdays, _ENDING):
+            has_ending = self._scan.lower[start:end] not in self._words.weekdays
+            yield replace(_moment(start, end, fields(weekday=day)), soft=has_ending)
 
     def _dates(self) -> Iterator[Moment]:
         """A month's name, with the day and the year that stand beside it in any order."""
