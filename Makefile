@@ -32,6 +32,7 @@ model: .venv-dev/installed
 	$(DEV)/python -m recipes.verdict --edits --plain src/samesense/models/static/fast \
 		src/samesense/models/neural/default
 	$(DEV)/python -m recipes.accurate src/samesense/models/accurate/head
+	$(DEV)/python -m recipes.multilingual src/samesense/models/multilingual/fitted
 	$(DEV)/python -m recipes.oneway default accurate
 
 .venv/installed: pyproject.toml

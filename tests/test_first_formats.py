@@ -67,3 +67,9 @@ def test_an_accurate_model_opens_over_the_published_ones(tmp_path, monkeypatch):
     import_module("tiny_accurate").use_tiny_models(tmp_path, monkeypatch)
     model = samesense.load(FIRST.with_name("version-1-accurate") / "models" / "cross-encoders")
     assert model.explain(*PAIRS[1]).differences[0].kind == "negation"
+
+
+def test_a_multilingual_model_opens_over_the_published_ones(tmp_path, monkeypatch):
+    import_module("tiny_multilingual").use_tiny_models(tmp_path, monkeypatch)
+    model = samesense.load(FIRST.with_name("version-1-multilingual") / "models" / "multilingual")
+    assert model.explain("1.000 g", "1 kg").verdict == "same"

@@ -81,10 +81,10 @@ def fit_verdict(
     """The "verdict" settings of a manifest. Signals that the rows lack get no weight."""
     signals, weights = list(map(signals_with_bars, evidence)), {}
     if judge:
-        weights[FIRST_LOOK] = _fit_head("same", examples, signals)
+        weights[FIRST_LOOK] = fit_head("same", examples, signals)
         first = VerdictModel(dict(weights), 0.5)
         signals = [signals_with_bars(judged(each, first, judge)) for each in evidence]
-    weights |= {head: _fit_head(head, examples, signals) for head in HEADS}
+    weights |= {head: fit_head(head, examples, signals) for head in HEADS}
     chances = held_out_chances(examples, signals)
     different = [e.family == "everyday" and e.label != "same" for e in examples]
     threshold = float(np.quantile(chances[different], 1 - FALSE_SAME_RATE))
@@ -104,7 +104,7 @@ def held_out_chances(examples: Sequence[Example], signals: Sequence[Signals]) ->
     chances = np.zeros(len(examples))
     for fold in range(_FOLDS):
         kept = [index for index in range(len(examples)) if index % _FOLDS != fold]
-        weights = _fit_head("same", [examples[i] for i in kept], [signals[i] for i in kept])
+        weights = fit_head("same", [examples[i] for i in kept], [signals[i] for i in kept])
         model = VerdictModel({"same": weights}, 0.5)
         for index in range(fold, len(examples), _FOLDS):
             is_open = not signals[index]["same barred"]
@@ -112,10 +112,13 @@ def held_out_chances(examples: Sequence[Example], signals: Sequence[Signals]) ->
     return chances
 
 
-def _fit_head(
-    head: str, examples: Sequence[Example], signals: Sequence[Signals]
+def fit_head(
+    head: str,
+    examples: Sequence[Example],
+    signals: Sequence[Signals],
+    ways: Mapping[str, Mapping[str, int]] = _DIRECTIONS,
 ) -> dict[str, float]:
-    directions = {name: way for name, way in _DIRECTIONS[head].items() if name in signals[0]}
+    directions = {name: way for name, way in ways[head].items() if name in signals[0]}
     rows = [
         (row, target, example.weight * (example.false_same_cost if head == "same" else 1))
         for example, stated in zip(examples, signals, strict=True)

@@ -58,8 +58,9 @@ def model(request, tmp_path_factory):
     if ENTRIES[request.param].extra == "papers":
         train_tiny("sopa" if request.param.startswith("sopa") else "samsung")
     with pytest.MonkeyPatch.context() as patch:
-        if request.param == "accurate":
-            import_module("tiny_accurate").use_tiny_models(tmp_path_factory.mktemp("tiny"), patch)
+        if request.param in ("accurate", "multilingual"):
+            tiny = import_module(f"tiny_{request.param}")
+            tiny.use_tiny_models(tmp_path_factory.mktemp("tiny"), patch)
         yield samesense.load(request.param)
 
 
@@ -146,9 +147,9 @@ def test_a_pickled_model_works_in_a_spawned_worker(model, expected, spawned_work
     assert_close(spawned_worker.submit(model.score_pairs, PAIRS).result(120), expected)
 
 
-def test_symmetry_is_as_declared(model, expected):
+def test_symmetry_is_as_declared(model):
     swapped = model.score_pairs([(b, a) for a, b in PAIRS])
-    assert swapped.tolist() == expected.tolist() or not model.symmetric
+    assert swapped.tolist() == model.score_pairs(PAIRS).tolist() or not model.symmetric
 
 
 def test_identical_texts_score_as_declared(model):

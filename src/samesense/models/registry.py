@@ -66,6 +66,9 @@ KINDS = {
     "cross-encoders": Kind(
         "samesense.models.accurate.model:CrossEncoders", "accurate", has_gpu_path=True
     ),
+    "multilingual": Kind(
+        "samesense.models.multilingual.model:Multilingual", "multilingual", has_gpu_path=True
+    ),
     "static-vectors": Kind("samesense.models.static.model:StaticVectors"),
     "samsung-aligner": _samsung_kind("BasicAligner"),
     "samsung-modified": _samsung_kind("ModifiedAligner"),
@@ -87,6 +90,11 @@ ENTRIES = {
         "Two large cross-encoders with default; downloads 1.8 GB",
         "accurate",
         shipped=_HERE / "accurate" / "head",
+    ),
+    "multilingual": Entry(
+        "About 50 languages, and one against another; downloads 1.1 GB",
+        "multilingual",
+        shipped=_HERE / "multilingual" / "fitted",
     ),
     "aligner": _aligner("samsung-aligner", "Sultan's word aligner"),
     "aligner-modified": _aligner(
