@@ -52,6 +52,12 @@ def test_a_failed_check_exits_with_1_and_is_a_junit_failure(run):
     assert "Pro costs [[$20" in suite[1][0].text
 
 
+def test_an_empty_row_is_kept_and_fails_nothing(run):
+    file = write_csv(["answer", "reference"], [("42", "42"), ("", ""), ("7", "7")])
+    outcome = run("grade", file, "--check")
+    assert (outcome.status, column(outcome.out, "verdict")) == (0, ["correct", "", "correct"])
+
+
 def test_grade_takes_the_question_and_several_columns_of_references(run):
     header = ["Question", "answer", "reference", "other"]
     rows = [("What is 17 + 25?", "17 + 25 = 42", "42", ""), ("Where?", "Bombay", "Pune", "Bombay")]

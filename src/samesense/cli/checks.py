@@ -152,7 +152,8 @@ def run_check(arguments: Namespace, check: Check, *, may_fail: bool) -> int:
         output.check(table, added)
         case_of = check.reader(table)
         # A bad row is better met now than an hour into the work.
-        if not sum(1 for row in table.scan() if case_of(row)) and (may_fail or junit):
+        filled = sum(1 for row in table.scan() if case_of(row) and not _is_empty(row))
+        if not filled and (may_fail or junit):
             raise InputError(f"{table.name} has no rows, so nothing would be checked.")
         advance = stack.enter_context(progress.task("Checking", table.row_count, "rows"))
 
@@ -160,6 +161,9 @@ def run_check(arguments: Namespace, check: Check, *, may_fail: bool) -> int:
             for rows in batches(table.rows(), lambda row: row, _BATCH_ROWS, _BATCH_CHARACTERS):
                 cases = [case_of(row) for row in rows]
                 for row, case, outcome in zip(rows, cases, check.outcomes(cases), strict=True):
+                    if _is_empty(row):
+                        yield row, [None] * len(added)
+                        continue
                     counts[outcome.verdict] += 1
                     for warning in map(str, outcome.warnings):
                         table.warn(row, warning[0].lower() + warning[1:])
@@ -175,6 +179,11 @@ def run_check(arguments: Namespace, check: Check, *, may_fail: bool) -> int:
     if counts:
         note(", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common()) + ".")
     return int(bool(failures and (may_fail or junit)))
+
+
+def _is_empty(row: Row) -> bool:
+    """A gap in a sheet is no test, so it can't fail a build."""
+    return not any(cell_text(cell).strip() for cell in row.cells)
 
 
 def _add_test(suite: Element, where: str, case: Case, outcome: Outcome, passing: str) -> None:
