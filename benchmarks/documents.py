@@ -30,7 +30,7 @@ REVISIONS = Path(__file__).parent / "revisions"
 CHANGES = ("conflict", "related", "removed", "added")
 STATUSES = (*CHANGES, "reworded", "same")
 ENDINGS = (".md", ".html", ".docx", ".pdf")
-WORDS, PAGE_STYLE = 50_000, "<style>p { font-size: 14pt }</style>"
+WORDS, PAGE_STYLE = 50_000, "<style>p { font-size: 15pt }</style>"
 
 
 class Edit(NamedTuple):
