@@ -35,7 +35,7 @@ class Answer:
 
 
 def claims(*, development: bool = False) -> Iterator[Claim]:
-    for source in ("claims", "claims-hard"):
+    for source in ("claims", "claims-hard", "claims-short"):
         for row in _rows(f"{source}.jsonl", "passage", development):
             for label in ("supported", "contradicted", "unsupported"):
                 yield from (Claim(source, row["passage"], claim, label) for claim in row[label])

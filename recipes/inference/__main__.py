@@ -32,7 +32,7 @@ _KEPT_PIECES = [*range(UNKNOWN + 1), *range(260, 56_000)]
 _FROZEN_LAYERS = 3
 _RATE, _HEAD_RATE = 7e-5, 5e-4
 # Each stage's share of those rates.
-_PACES = 1, 0.7
+_PACES = 1, 0.7, 0.5
 _BATCH_PAIRS, _BATCHES_A_STEP = 16, 2
 
 

@@ -36,8 +36,16 @@ _GOLD_EQUIVALENCE = [3.6, 4.8], [0.0, 1.0]
 _LEAST_GOLD = 2.8
 # The most pairs from each of the larger sources.
 _MOST = {"graded": 3000, "paws": 2800, "sts": 2000, "inference": 1500, "sgd-x": 1000}
-# These wait for the second stage, which also goes over this share of the first again.
-_HARD, _REHEARSED = ("contrasts/hard", "claims-hard", "answers-hard", "splices"), 0.25
+_MOST |= {"short-inference": 2500}
+# The sources that wait for each later stage, and the share of the earlier ones that it repeats.
+# Learning that a dropped detail spoils equivalence, the judge comes to think that it spoils
+# entailment too. The last stage's short premises undo that.
+_LATER = (
+    (("contrasts/hard", "claims-hard", "answers-hard", "splices"), 0.25),
+    (("claims-short", "short-inference"), 0.1),
+)
+_INFERENCE = ("inference/mnli", "inference/nli-semi-auto-wiki")
+_SHORT_INFERENCE = ("inference/nli-counterfactual", "inference/nli-new-protocols/data/base")
 
 
 @dataclass(frozen=True)
@@ -55,12 +63,17 @@ class Lesson:
         return [np.nan if each is None else each for each in given]
 
 
-def stages() -> tuple[list[Lesson], list[Lesson]]:
+def stages() -> list[list[Lesson]]:
     rng = random.Random(0)
     given = _lessons(rng)
-    first = [lesson for lesson in given if lesson.source not in _HARD]
-    hard = [lesson for lesson in given if lesson.source in _HARD]
-    return first, hard + rng.sample(first, round(_REHEARSED * len(first)))
+    waiting = {source for sources, _ in _LATER for source in sources}
+    seen = [lesson for lesson in given if lesson.source not in waiting]
+    taught = [seen]
+    for sources, share in _LATER:
+        new = [lesson for lesson in given if lesson.source in sources]
+        taught.append(new + rng.sample(seen, round(share * len(seen))))
+        seen = seen + new
+    return taught
 
 
 def _lessons(rng: random.Random) -> list[Lesson]:
@@ -119,10 +132,11 @@ def _public(rng: random.Random) -> Iterator[Lesson]:
         elif pair.gold is not None and pair.gold >= _LEAST_GOLD:
             target = float(np.interp(pair.gold, *_GOLD_EQUIVALENCE))
             yield _either_way("sts", pair.a, pair.b, target, rng)
-        elif pair.source.startswith(("inference/mnli", "inference/nli-semi-auto-wiki")):
+        elif pair.source.startswith(_INFERENCE + _SHORT_INFERENCE):
+            source = "inference" if pair.source.startswith(_INFERENCE) else "short-inference"
             texts = normalise(pair.a), normalise(pair.b)
             equivalent = None if pair.label == "entailment" else 0
-            yield Lesson("inference", texts, _INFERENCES[pair.label], equivalent)
+            yield Lesson(source, texts, _INFERENCES[pair.label], equivalent)
     yield from _descriptions(rng)
 
 
