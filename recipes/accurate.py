@@ -16,8 +16,9 @@ from samesense.text.normalise import normalise
 
 # These are chosen. A fit would flatter the similarity model, which has seen most scored pairs,
 # and the inference model knows far more of entailment than the default model does.
+SCORE = {"cross_encoder_score": 0.65, "default_score": 0.35}
 _CHOSEN = {
-    "score": {"cross_encoder_score": 0.65, "default_score": 0.35},
+    "score": SCORE,
     "contradiction": {"contradiction": 0.6, "default_contradiction": 0.4},
     "a_entails_b": {"a_entails_b": 0.85, "default_a_entails_b": 0.15},
     "b_entails_a": {"b_entails_a": 0.85, "default_b_entails_a": 0.15},

@@ -9,10 +9,14 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
+from recipes.accurate import SCORE
 from samesense.adapt.encoder.onnx_export import quantised, traced
 from samesense.model import load
 from samesense.models.inputs import Pair
+from samesense.models.logistic import chance_of
 from samesense.models.neural.runtime import open_session
+from samesense.models.protocols import TOP_SCORE
+from samesense.models.published import PUBLISHED, ROBERTA
 from samesense.progress import task
 
 Ask = Callable[[Sequence[Pair]], Sequence[float]]
@@ -21,6 +25,7 @@ CROSS_ENCODER = "cross-encoder/stsb-roberta-base"
 BI_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ALIGNER = "aligner-corrected"
 _REVISIONS = {
+    ROBERTA: PUBLISHED[ROBERTA][0],
     CROSS_ENCODER: "d576534b67143e2c70ee9966d7fdbf5835728d13",
     BI_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
@@ -42,6 +47,12 @@ class Teachers:
         """Unlike models err on unlike pairs, so their blend beats the best of them."""
         shares = [weight * np.array(self.ask(name, pairs)) for name, weight in _BLEND.items()]
         return [float(score) for score in np.sum(shares, axis=0).clip(0, 5)]
+
+    def accurate(self, pairs: Sequence[Pair], default: Ask) -> list[float]:
+        """The accurate model's score, in int8, were `default` its default model."""
+        large, small = np.array(self.ask(ROBERTA, pairs)), np.array(default(pairs))
+        blend = SCORE["cross_encoder_score"] * large + SCORE["default_score"] * small
+        return [float(score) for score in blend]
 
     def ask(self, name: str, pairs: Sequence[Pair]) -> list[float]:
         text = self.cache.read_text(encoding="ascii") if self.cache.exists() else ""
@@ -83,11 +94,16 @@ def _cross_encoder(name: str) -> Ask:
     graph = traced(_Logits(name), example, ["logits"], {"ids": ["pairs", "tokens"]})
     session = open_session(quantised(graph))
 
-    def score(a: str, b: str) -> float:
-        ids = tokenizer(a, b, return_tensors="np")["input_ids"]
-        return float(5 / (1 + np.exp(-session.run(None, {"ids": ids})[0].item())))
+    def scores(pairs: Sequence[Pair]) -> list[float]:
+        ids = [tokenizer(a, b)["input_ids"] for a, b in pairs]
+        lengths, logits = np.array([len(each) for each in ids]), np.zeros(len(ids))
+        # Pairs of one length need no padding, and together read the weights only once.
+        for length in np.unique(lengths):
+            rows = np.flatnonzero(lengths == length)
+            logits[rows] = session.run(None, {"ids": np.array([ids[r] for r in rows])})[0][:, 0]
+        return [float(score) for score in TOP_SCORE * chance_of(logits)]
 
-    return lambda pairs: [score(a, b) for a, b in pairs]
+    return scores
 
 
 def _bi_encoder(name: str) -> Ask:
@@ -114,6 +130,7 @@ def _ours(name: str) -> Ask:
 
 
 _LOADERS = {
+    ROBERTA: _cross_encoder,
     CROSS_ENCODER: _cross_encoder,
     BI_ENCODER: _bi_encoder,
     ALIGNER: _ours,

@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +19,14 @@ from recipes.distilling.mining import mined_examples
 from recipes.distilling.rehearsal import AMONG_GRADED, AMONG_MINED, rehearsed
 from recipes.distilling.swaps import swap_examples
 from recipes.distilling.teachers import NAMES, Teachers
+from recipes.distilling.varied import varied_examples
 from recipes.neural.base_model import BASE_MODEL, load_base, network_from
 from recipes.neural.pruning import prune
 from samesense.adapt.encoder.batches import Batches
 from samesense.adapt.encoder.fit import Schedule, fit
 from samesense.adapt.encoder.network import JointNetwork
-from samesense.adapt.encoder.saving import exported
+from samesense.adapt.encoder.saving import exported, network_of
+from samesense.model import build
 from samesense.models.neural.second_opinion import CURVE, SHARE
 from samesense.models.saved import SavedModel
 from samesense.models.trained_pairs import trained_pairs_file
@@ -39,14 +42,21 @@ _DISTILLING = replace(_LATE, encoder_rate=1.2e-4, dropout=0)
 _NEURONS = 896
 _WORD_VECTOR_SHARE = 0.3
 # Each whole score, less the median error of the development pairs near it, to the nearest 0.1.
-_CURVE = [0, 0.8, 2.0, 3.1, 4.2, 5]
+_CURVE = [0, 0.9, 2.1, 3.0, 4.3, 5]
 _PRUNING_PAIRS, _PRUNING_BATCHES = 1500, 75
 
 
-def train_default(work: Path) -> SavedModel:
-    """Teachers' answers and checkpoints are kept in `work`, so a second call resumes the first."""
+def train_default(work: Path, start: SavedModel | None = None) -> SavedModel:
+    """Teachers' answers and checkpoints are kept in `work`, so a second call resumes the first.
+
+    With a `start`, only the last stage is run, from that model.
+    """
     work.mkdir(parents=True, exist_ok=True)
     teachers = Teachers(work / "teacher-scores.txt")
+    return _last_stage(start or _first_stages(teachers, work), teachers, work)
+
+
+def _first_stages(teachers: Teachers, work: Path) -> SavedModel:
     torch.manual_seed(0)
     bert, tokenizer = load_base()
     network = network_from(bert, _SEPARATE, _JOINT)
@@ -76,6 +86,14 @@ def train_default(work: Path) -> SavedModel:
     return with_its_record(exported(network, tokenizer), [*earlier, *written, *mined])
 
 
+def _last_stage(start: SavedModel, teachers: Teachers, work: Path) -> SavedModel:
+    earlier = build(start, "earlier").score_pairs
+    examples = varied_examples(partial(teachers.accurate, default=earlier), earlier)
+    network, tokenizer = network_of(start)
+    fit(network, tokenizer, lessons_of(examples), _DISTILLING, work=work)
+    return with_its_record(exported(network, tokenizer), examples, start)
+
+
 def averaged(stages: Sequence[JointNetwork]) -> JointNetwork:
     """The mean of the stages' weights keeps what each taught, and regains what it cost."""
     network = deepcopy(stages[0])
@@ -93,18 +111,19 @@ def _narrow(network: JointNetwork, tokenizer: Tokenizer, examples: Sequence[Exam
     prune(network, (samples[rows] for rows in batches), _NEURONS)
 
 
-def with_its_record(saved: SavedModel, examples: Sequence[Example]) -> SavedModel:
-    pairs = {(example.a, example.b) for example in examples}
+def with_its_record(
+    saved: SavedModel, examples: Sequence[Example], start: SavedModel | None = None
+) -> SavedModel:
+    sources = {example.source for example in examples}.union(start.training_sets if start else ())
     return replace(
         saved,
-        files={**saved.files, **trained_pairs_file(pairs)},
+        files={**saved.files, **trained_pairs_file(((e.a, e.b) for e in examples), start)},
         settings={
             "teachers": list(NAMES),
-            "training_pairs": len(pairs),
             SHARE: _WORD_VECTOR_SHARE,
             CURVE: _CURVE,
             "parts": {"fast": None, "judge": None},
         },
         base_model=BASE_MODEL,
-        training_sets=tuple(sorted({example.source for example in examples})),
+        training_sets=tuple(sorted(sources)),
     )

@@ -18,6 +18,7 @@ from samesense.compare.evidence import (
 )
 from samesense.compare.replacement import REPLACEMENT_SIGNALS
 from samesense.evaluation.metrics import Floats
+from samesense.models.logistic import chance_of
 from samesense.models.protocols import Judge
 from samesense.results import KINDS
 
@@ -158,7 +159,7 @@ def logistic_regression(x: Floats, y: Floats, importance: Floats, directions: li
     ridge = np.diag([_RIDGE] * len(directions) + [1e-6])
     weights = np.zeros(x.shape[1])
     for _ in range(_NEWTON_STEPS):
-        chance = (1 + np.tanh(x @ weights / 2)) / 2
+        chance = chance_of(x @ weights)
         curvature = (x.T * (importance * chance * (1 - chance))) @ x + ridge
         target = curvature @ weights + x.T @ (importance * (y - chance)) - ridge @ weights
         for _ in range(_SWEEPS):

@@ -45,6 +45,7 @@ _SETS = {
     "stsb-mt": ("stsb-mt", "The STS Benchmark, machine-translated (partly non-commercial)"),
     "paws-x": ("paws-x", "PAWS word-swap pairs in six languages"),
     "jglue": ("jglue", "Japanese similarity and inference pairs"),
+    "argkp": ("argkp", "Arguments for and against motions"),
     "tatoeba": ("tatoeba", "English sentences in German, French and Dutch"),
 }
 
