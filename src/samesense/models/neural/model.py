@@ -103,7 +103,7 @@ class JointEncoder:
                 reading, signals = _mixed(self._second, (reading, signals), others[row])
             if self._judge and not signals["unread_share"] and turns_on_negation(*pair):
                 (found,) = self._judge.judge([pair])
-                reading = replace(reading, score=rescored(reading.score, found))
+                reading = replace(reading, score=rescored(*pair, reading.score, found))
             return _mirrored(reading, signals) if pairs[row][0] != pair[0] else (reading, signals)
 
         return [partial(finish, row) for row in range(len(pairs))]

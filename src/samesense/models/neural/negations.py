@@ -26,9 +26,11 @@ def turns_on_negation(a: str, b: str) -> bool:
     return changed <= _MOST_CHANGED_WORDS
 
 
-def rescored(score: float, inference: Inference) -> float:
+def rescored(a: str, b: str, score: float, inference: Inference) -> float:
     equivalent = inference.equivalent or 0
-    raised = equivalent * max(0, _EQUIVALENT_SCORE - score)
+    # Where both texts have the negation, the encoder doesn't underrate them.
+    is_one_sided = len(_negator().findall(a.lower())) != len(_negator().findall(b.lower()))
+    raised = is_one_sided * equivalent * max(0, _EQUIVALENT_SCORE - score)
     lowered = (1 - equivalent) * inference.contradiction * max(0, score - _DENIED_SCORE)
     return score + raised - lowered
 
