@@ -34,7 +34,7 @@ _MAX_LOG_ODDS = 6.0
 # The `size` signal of about six content words.
 _SHORT_SIZE = 2.0
 # On development pairs, the judge hardly ever overturns a first look outside these chances.
-_CLOSE_CALLS = 0.02, 0.99
+_CLOSE_CALLS = 0.1, 0.99
 
 
 @dataclass(frozen=True)
