@@ -119,12 +119,12 @@ def left_out_chances(
     folds = np.array([fold_of(each) if each else -1 for each in languages])
     chances = np.zeros(len(examples))
     for fold in range(FOLDS):
-        kept = np.flatnonzero(folds != fold)
+        kept = np.flatnonzero(folds != fold).tolist()
         fitted = fit_head(
             "same", [examples[i] for i in kept], [signals[i] for i in kept], DIRECTIONS
         )
         model = VerdictModel({"same": fitted}, 0.5)
-        for index in np.flatnonzero(folds == fold):
+        for index in np.flatnonzero(folds == fold).tolist():
             row = signals[index]
             chances[index] = row["plain"] if row["same barred"] else model.chance("same", row)
     return chances

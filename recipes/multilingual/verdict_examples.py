@@ -16,8 +16,10 @@ from samesense.text.normalise import normalise
 
 _DATA = Path(__file__).parents[1] / "data"
 # Both texts of such a pair may be true, so it needn't be a conflict.
-_COMPATIBLE = ("aspect", "certainty", "condition", "detail", "question", "restriction", "topic")
-_COMPATIBLE += ("modal", "tense", "verb", "word", "particle", "scope", "adjective")
+_COMPATIBLE = (
+    *("aspect", "certainty", "condition", "detail", "question", "restriction", "topic"),
+    *("modal", "tense", "verb", "word", "particle", "scope", "adjective"),
+)
 _GRADES = ((4.6, "same"), (3.5, "nearly"), (1.5, "partly"), (0.5, "barely"), (0, "unrelated"))
 # The inference model is slow, so each source gives only this many rows.
 _SMALL_EDITS, _FAMILIES, _INFERENCES, _CHANCE = 350, 110, 150, 150

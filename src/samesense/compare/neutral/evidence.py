@@ -195,9 +195,10 @@ def _evidence(
 
 def _changed_words(alignment: NeutralAlignment) -> Iterator[Stray]:
     """Within a language, those that have neither a copy nor a counterpart with the same gloss."""
-    if in_two_languages(alignment.a.text, alignment.b.text, alignment.a.languages):
+    a, b = alignment.a, alignment.b
+    if in_two_languages(a.text, b.text, a.languages):
         return  # A translation changes every word, so the model's verdict stands.
-    for side, (own, other) in enumerate(alignment.sides):
+    for side, (own, other) in enumerate([(a, b), (b, a)]):
         for term, _ in own.weighted:
             meanings = {other.glosses.get(each, each.key) for each in alignment.partners(term)}
             is_kept = is_copied(alignment, term) or own.glosses.get(term, term.key) in meanings
