@@ -1,4 +1,4 @@
-"""How close two English texts are in meaning, from 0 to 5, and what exactly differs.
+"""How close two texts are in meaning, from 0 to 5, and what exactly differs.
 
 The names in `__all__` are the public interface. The other submodules are internal.
 """
@@ -24,7 +24,8 @@ from samesense.jobs.match import Match, match
 from samesense.jobs.oneway import grade, support
 from samesense.jobs.oneway.results import Citation, Claim, Grade, Support
 from samesense.model import Model, load
-from samesense.model import default_model as _default_model
+from samesense.model import ModelChoice as _ModelChoice
+from samesense.model import as_model as _as_model
 from samesense.models.protocols import (
     Aligner,
     Embedder,
@@ -88,34 +89,40 @@ __all__ = [
 ]
 
 
-def score(a: str, b: str) -> float:
-    """How close two texts are in meaning, by the default model.
+def score(a: str, b: str, *, model: _ModelChoice = None) -> float:
+    """How close two texts are in meaning.
 
     Args:
         a, b: The texts.
+        model: A model, a name or a folder. The default model if left out.
 
     Returns:
         From 0 (unrelated) to 5 (the same meaning).
     """
-    return _default_model().score(a, b)
+    return _as_model(model).score(a, b)
 
 
-def explain(a: str, b: str, *, ignore: _Ignore = (), aliases: _AliasTable = None) -> Explanation:
-    """The score, a verdict and what differs, by the default model.
+def explain(
+    a: str, b: str, *, model: _ModelChoice = None, ignore: _Ignore = (), aliases: _AliasTable = None
+) -> Explanation:
+    """The score, a verdict and what differs.
 
     Args:
         a, b: The texts.
+        model: A model, a name or a folder. The default model if left out.
         ignore: Kinds of difference to overlook, such as "quantity".
         aliases: Your own equivalents, as in {"PO": "purchase order"}.
     """
-    return _default_model().explain(a, b, ignore=ignore, aliases=aliases)
+    return _as_model(model).explain(a, b, ignore=ignore, aliases=aliases)
 
 
-def same(a: str, b: str, *, ignore: _Ignore = (), aliases: _AliasTable = None) -> bool:
-    """Whether one text can stand in for the other, by the default model.
+def same(
+    a: str, b: str, *, model: _ModelChoice = None, ignore: _Ignore = (), aliases: _AliasTable = None
+) -> bool:
+    """Whether one text can stand in for the other.
 
     Args:
         a, b: The texts.
-        ignore, aliases: As for `explain`.
+        model, ignore, aliases: As for `explain`.
     """
-    return _default_model().same(a, b, ignore=ignore, aliases=aliases)
+    return _as_model(model).same(a, b, ignore=ignore, aliases=aliases)

@@ -157,6 +157,16 @@ def test_the_commands_take_it_without_a_warning(model, judge_says, run, tmp_path
     assert json.loads(told.out)["verdict"] == "same"
 
 
+def test_the_warning_s_advice_works_in_the_calls_that_give_it(model, judge_says):
+    judge_says(DENIES)
+    pair = TEXTS[1::2]
+    with pytest.warns(samesense.SamesenseWarning, match='model="multilingual"'):
+        samesense.score(*pair)
+    assert samesense.score(*pair, model="multilingual") == model.score(*pair)
+    assert samesense.explain(*pair, model=model).verdict == "conflict"
+    assert samesense.same(*TEXTS[0::2], model=model)
+
+
 def test_an_english_model_says_what_would_work(run):
     assert "--model multilingual" in run("compare", "1000円です", "2000円です").err
     with pytest.raises(samesense.ModelError, match=r"can't read 'de'.*--model multilingual"):
