@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from samesense import InputError, dedupe, match
+from samesense import InputError, SamesenseWarning, dedupe, match
 from samesense.jobs.columns import recognised
 from samesense.jobs.records import INPUTS
 from samesense.models.records import LEADS, shipped_scorer
@@ -56,6 +56,23 @@ def test_the_manifest_has_a_weight_for_each_feature_in_order():
 def test_a_column_s_type_is_recognised(holds, cells):
     (column,) = recognised([[(cell,) for cell in cells]], [""], [None])
     assert column.holds == holds
+
+
+SUBJECTS = ["Rechnung wurde doppelt abgebucht", "Paket ist nicht angekommen", "Drucker kaputt"]
+
+
+@pytest.mark.parametrize("job", [dedupe, lambda texts: match(texts, texts)])
+def test_foreign_phrases_that_pass_for_names_draw_one_warning(job):
+    with pytest.warns(SamesenseWarning, match="compared as names.*--model multilingual") as caught:
+        job(SUBJECTS)
+    assert [each.message.code for each in caught] == ["not_english"]
+
+
+@pytest.mark.filterwarnings("error::samesense.SamesenseWarning")
+def test_what_is_surely_a_record_draws_no_warning_of_its_language():
+    assert groups(SUBJECTS, types="name") == [0, 1, 2]
+    assert groups([(each, PHONE) for each in SUBJECTS]) == [0, 1, 2]
+    assert groups(["Jürgen Müller", "José de la Cruz", "Zoë van der Berg"]) == [0, 1, 2]
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from samesense.errors import InputError
+from samesense.errors import InputError, SamesenseWarning, warn
 from samesense.jobs.inputs import headings_of, rows_of
+from samesense.models.inputs import language_remedy
 from samesense.models.logistic import chance_of
 from samesense.models.records import log_odds, shipped_scorer
 from samesense.models.registry import ENTRIES
@@ -123,17 +124,32 @@ def recognised(
     `model` is the name of the model that would judge sentences, perhaps in `any_language`.
     """
     rows = [row for side in sides for row in side[:: len(side) // _SAMPLED_ROWS + 1]]
+    samples = [[normalise(row[at][:_READ_CHARACTERS]) for row in rows] for at in range(len(names))]
     types = [
-        holds
-        or _type_of([normalise(row[at][:_READ_CHARACTERS]) for row in rows], name, any_language)
-        for at, (name, holds) in enumerate(zip(names, given, strict=True))
+        holds or _type_of(cells, name, any_language)
+        for cells, name, holds in zip(samples, names, given, strict=True)
     ]
     # What a user has trained or calibrated knows their texts better than the scorer of records.
     if model not in ENTRIES and not any(given):
         types = ["sentence" for _ in types]
+    # Records draw no warning row by row. With no other field, foreign "names" may be sentences.
+    if not any_language and set(types) <= {"name", "sentence", None}:
+        for cells, name, stated, holds in zip(samples, names, given, types, strict=True):
+            if holds == "name" and not stated and _type_of(cells, name, True) is None:
+                _warn_of_foreign_names(name)
     # Plain phrases are names beside other fields. Alone, they may be questions or subjects.
     plain: FieldType = "name" if set(types) - {None, "sentence"} else "sentence"
     return [Column(name, holds or plain) for name, holds in zip(names, types, strict=True)]
+
+
+def _warn_of_foreign_names(heading: str) -> None:
+    column = f"The column {heading!r}" if heading else "A column"
+    message = (
+        f"{column} doesn't look like English, and is compared as names, so rewordings are missed. "
+        'If it holds names, say so with COLUMN:name (in Python, types="name"). '
+        f"Does it hold sentences? {language_remedy()}"
+    )
+    warn(SamesenseWarning(message, "not_english"))
 
 
 def _type_of(cells: Sequence[str], heading: str, any_language: bool) -> FieldType | None:
