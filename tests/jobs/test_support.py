@@ -57,6 +57,29 @@ def test_a_contradiction_shows_the_words_that_disagree(claim, source, said, mean
     assert meant in one.evidence[0].span.text
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Pro costs {} a month [1].",
+        "Pro costs {} a month[1][2].",
+        "Pro costs {} a month.[^3] Basic costs $10 a month. [1, 2]",
+        "Basic costs $10 a month [1], and Pro costs {} a month [2-3].",
+        "- Pro costs {} a month [1]\r\n- Basic costs $10 a month [2]",
+    ],
+)
+def test_the_numbers_of_citations_claim_nothing(form):
+    assert support(form.format("$20"), f"[1] {PLANS}").verdict == "supported"
+    found = support(text := form.format("$25"), PLANS)
+    assert found.verdict != "supported"
+    assert "$25" in found.reason
+    spans = [s for c in found.claims for s in (c.span, *(s for d in c.differences for s in d.a))]
+    assert words(spans) == [text[span.start : span.end] for span in spans]
+
+
+def test_brackets_are_data_where_the_source_has_them_too():
+    assert support("The call returns [1].", "The call returns [2].").verdict != "supported"
+
+
 def test_each_claim_has_its_own_verdict_and_the_worst_is_the_texts():
     text = "Pro costs $20 a month.  It comes with a free laptop."
     found = support(text, PLANS)

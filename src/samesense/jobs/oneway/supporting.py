@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from samesense.compare.copying import claim_kind
 from samesense.compare.decide import OneWay, decide
@@ -29,6 +30,9 @@ _NAMES = "the claim", "the source"
 _WORST_FIRST: tuple[SupportVerdict, ...] = ("contradicted", "unsupported", "unknown", "supported")
 _VERDICTS: dict[str, SupportVerdict] = {"same": "supported", "conflict": "contradicted"}
 _LIST_MARKER = re.compile(r"(?:[-*+•]|#+|\d{1,2}[.)])\s+(?=\S)")
+# As in "Pro is $20 [1][2]." and "It is free.[^3] Ask us.": where a clause ends.
+_NUMBERS = r"(?: ?\[\^?\d{1,2}(?:[,-] ?\d{1,2}){0,9}\]){1,9}"
+_CITATIONS = re.compile(rf"(?<=[.!?]){_NUMBERS}|(?<=\S){_NUMBERS}(?=[.,;!?]|\r?$)", re.MULTILINE)
 # A sentence with less than this of its words in the source has no evidence worth showing.
 _LEAST_COVERED = 0.1
 # In full words' worth: an answer of no more than this, with no verb, needs its question.
@@ -56,7 +60,7 @@ def supports(
             Support(
                 verdict=min(verdicts, key=_WORST_FIRST.index),
                 probability=min((claim.probability for claim in claims), default=0.0),
-                claims=tuple(claims),
+                claims=tuple(_as_written(claim, case.text) for claim in claims),
                 warnings=(doubt,) * ("unknown" in verdicts),
                 claim=case.text,
                 fingerprint=checker.model.fingerprint,
@@ -70,7 +74,7 @@ def examine_claims(
 ) -> Iterator[tuple[Examined | Passage, Pair | None]]:
     """Each claim, examined if it can be, with the pair for the judge if that is needed."""
     source, question = checker.source(case.against), checker.asked(case.question)
-    sentences = [place for place in map(_unmarked, passages_of(case.text)) if place.text]
+    sentences = [place for place in map(_unmarked, passages_of(_uncited(case))) if place.text]
     claims = [_without_yes(p) for p in sentences if _claims_something(analysed(p.text))]
     subject = ""
     for place in sentences if every_sentence else claims or sentences:
@@ -95,6 +99,24 @@ def examine_claims(
         else:
             is_bare = context == question and question and claim == checker.seen(place.text)
             yield examined, answer_pair(question, claim, premise) if is_bare else (premise, claim)
+
+
+def _uncited(case: Case) -> str:
+    """The text with spaces for its citations' numbers, so that its offsets hold."""
+    # Where the source has such brackets too, they may be data, as in "It returns [1]."
+    if not _CITATIONS.search(case.text) or any(map(_CITATIONS.search, case.against)):
+        return case.text
+    return _CITATIONS.sub(lambda found: " " * len(found[0]), case.text)
+
+
+def _as_written(claim: Claim, text: str) -> Claim:
+    """With any citations back in its spans."""
+
+    def written(span: Span) -> Span:
+        return _whole(Passage(text, span.start, span.end))
+
+    differences = tuple(replace(d, a=tuple(map(written, d.a))) for d in claim.differences)
+    return replace(claim, span=written(claim.span), differences=differences)
 
 
 def _unmarked(place: Passage) -> Passage:
