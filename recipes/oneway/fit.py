@@ -11,7 +11,7 @@ from recipes.verdict.fit import logistic_regression
 from samesense.compare.copying import claim_kind
 from samesense.compare.one_way import Head, chance, claim_signals
 from samesense.jobs.oneway.checker import Checker, Examined
-from samesense.jobs.oneway.grading import read_attempts
+from samesense.jobs.oneway.grading import lacks_an_item, read_attempts
 from samesense.jobs.oneway.supporting import examine_claims
 from samesense.progress import in_batches
 
@@ -100,10 +100,13 @@ def read_answers(checker: Checker, examples: Sequence[Example]) -> Iterable[Read
     """Each has one reference."""
     attempts = read_attempts(checker, [example.case for example in examples])
     for example, each in zip(examples, attempts, strict=True):
-        yield Read(
-            example,
-            [Part(a.kind, a.signals) if a.settled is None else float(a.settled) for a in each],
-        )
+        parts: list[Part | float] = [
+            float(bool(a.settled))
+            if a.settled is not None or lacks_an_item(a)
+            else Part(a.kind, a.signals)
+            for a in each
+        ]
+        yield Read(example, parts)
 
 
 def fitted(sources: Mapping[str, Sequence[Read]]) -> dict[str, Head]:

@@ -51,6 +51,10 @@ def rules_out(
     `unfound` has the indexes of the claim's terms that are nowhere in its evidence, and
     `is_copied` says that all the claim's words are in one sentence, in order.
     """
+    # "Allegedly" only adds a word, but takes away the claim.
+    dropped = (each for each in evidence.findings if each.kind == DETAIL and not each.b)
+    if is_copied and DETAIL not in policy.ignore and any(f.strength >= FIRM for f in dropped):
+        return True
     for finding in conflicts_in(evidence, policy):
         if finding in _reversed_comparison(evidence.alignment):
             return True

@@ -31,7 +31,7 @@ from samesense.jobs.oneway.checker import (
     stance,
 )
 from samesense.jobs.oneway.results import Grade, GradeVerdict
-from samesense.lexicon.confidence import EVEN, FIRM, LIKELY
+from samesense.lexicon.confidence import EVEN, FIRM, LIKELY, VERY_LIKELY
 from samesense.model import Model
 from samesense.models.inputs import Pair, language_remedy
 from samesense.models.logistic import chance_of
@@ -51,6 +51,8 @@ _NAMES = "the answer", "the reference"
 _PART_CHARACTERS = 360
 # A reference of up to so many words is a fact to be found, and a longer one an explanation.
 _FACT_WORDS = 6
+# What is longer is a clause, and not an item of a list.
+_ITEM_WORDS = 2
 _DENYING = ("not", "never", "neither", "nor", "instead of", "no longer")
 _PARTIAL_CREDIT = 0.5
 _BLANK = SamesenseWarning("The answer or its reference is blank, so it has no grade.", "blank")
@@ -129,6 +131,8 @@ def chances(checker: Checker, attempt: Attempt) -> tuple[float, float]:
         right, partly = (chance(head, attempt.signals) for head in heads)
     else:
         right, partly = _chances_in_any_language(attempt.signals)
+    if lacks_an_item(attempt):
+        right = min(right, attempt.signals["covered"] * EVEN)
     # One word or figure has no parts.
     return right, partly * (sum(t.is_content for t in attempt.parts[0].sentence.terms) > 1)
 
@@ -140,6 +144,18 @@ def _chances_in_any_language(signals: Mapping[str, float]) -> tuple[float, float
     # A quarter of the reference is then a part of it.
     partly = math.sqrt(signals["covered"]) * (1 - clashes)
     return max(follows, signals["contained"] * (1 - clashes)), partly
+
+
+def lacks_an_item(attempt: Attempt) -> bool:
+    """Whether it has some of a list, "heat, fuel and oxygen", and nothing in place of the rest."""
+    part, *others = attempt.parts
+    keys = {term.key for term in part.sentence.terms}
+    if others or not {",", "and"} <= keys or attempt.signals["to_the_point"] < VERY_LIKELY:
+        return False
+    shares = {t: n for (t, _), n in zip(part.sentence.weighted, part.found.anywhere, strict=True)}
+    runs = groupby(part.sentence.terms, lambda term: term.key in (",", "and"))
+    items = ([shares[t] for t in run if t.is_content and t in shares] for _, run in runs)
+    return any(max(item) < EVEN for item in items if 0 < len(item) <= _ITEM_WORDS)
 
 
 def credit_of(right: float, partly: float) -> float:
