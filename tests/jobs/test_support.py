@@ -128,8 +128,8 @@ def test_a_short_answer_is_read_with_its_question(answer, question, is_supported
 
 
 def test_a_name_must_answer_the_question_and_not_just_be_there():
-    source, question = "Nair founded the firm. Welch runs it.", "Who founded the firm?"
-    found = [support(name, source, question=question).verdict for name in ("Nair", "Welch")]
+    source, question = "Nair founded the firm. Tom Welch runs it.", "Who founded the firm?"
+    found = [support(name, source, question=question).verdict for name in ("Nair", "Tom Welch")]
     assert [verdict == "supported" for verdict in found] == [True, False]
 
 

@@ -147,7 +147,9 @@ def _claims_something(sentence: Sentence) -> bool:
 
 def _is_fragment(sentence: Sentence) -> bool:
     size = sum(weight for _, weight in sentence.weighted)
-    return says_no_more(sentence) or (size <= _FRAGMENT and sentence.finite_verb is None)
+    verb = sentence.finite_verb
+    # A surname may be a verb too: "Tom Cook".
+    return says_no_more(sentence) or (size <= _FRAGMENT and (not verb or verb.text[0].isupper()))
 
 
 def _as_statement(question: str, answer: Sentence) -> str:
