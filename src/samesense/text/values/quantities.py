@@ -243,7 +243,8 @@ def read_quantity(scan: Scan, start: int, word: str = "", floor: int = 0) -> Qua
         following = tuple(unit for unit in following if unit in units)
     if following:
         whole = with_added_part(text, replace(number, amount=amount, end=unit_end))
-        units, amount, end = following, whole.amount, whole.end
+        # With a unit after it, "60k" is no longer perhaps a distance.
+        units, amount, end, others = following, whole.amount, whole.end, []
     elif not units and (out_of := _OUT_OF.match(text, end)):
         total = read_number(text, out_of.end())
         if total and 0 < amount <= total.amount <= 1000 and not read_unit(scan, total.end)[0]:
