@@ -60,6 +60,7 @@ Give 5 mg. | Give 5 mg/kg.
 Give 0,125 mg. | Give 125 mg.
 It costs €1.500. | It costs €1.5.
 Net income: $(500) | Net income: $500
+Budget: 45k SEK | Budget: 45k DKK
 It costs 50 NOK. | It costs $50.
 Meet at 3 pm UTC+2. | Meet at 3 pm UTC-2.
 It weighs 100 kg. | It weighs 224 lb.
@@ -80,6 +81,8 @@ We sold 1 500 units. | We sold 1,500 units.
 Tape, 50m x 48mm | Tape, 48 mm x 50 m
 Ask Sean O'Neil. | Ask Sean ONeil.
 Lunch at McDonald's | Lunch at McDonalds
+Payrnent is due in a c00l rnonth. | Payment is due in a cool month.
+Wash vvith care. | Wash with care.
 Stainless stee1 bolt | Stainless steel bolt
 I did not recieve the parcel. | I did not receive the parcel.
 """

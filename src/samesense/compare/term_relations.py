@@ -7,7 +7,7 @@ from samesense.lexicon.relations import SLIP, Relation, opposition, relation_bet
 from samesense.lexicon.spelling import is_slip, name_skeleton, transliterated
 from samesense.lexicon.word_lists import operator_clashes, poles, synonym_groups
 from samesense.text.analysis import Sentence
-from samesense.text.terms import CONTENT, Term
+from samesense.text.terms import Term
 from samesense.text.values import Agreement
 
 _IDENTICAL = Relation("identical")
@@ -55,7 +55,7 @@ def mixed_relation(x: Term, y: Term) -> Relation | None:
     if x.word.replace(".", "") == y.word.replace(".", ""):
         return Relation("spelling")
     code, word = (x, y) if x.value else (y, x)
-    written, meant = (code, word) if word.lexeme.is_known else (word, code)
+    written, meant = (code, word) if word.lexeme.is_known or not word.is_content else (word, code)
     if (
         not word.value
         and meant.word.isalpha()
@@ -75,7 +75,7 @@ def grammar_relation(x: Term, y: Term) -> Relation | None:
     if x.key == y.key:
         return Relation("inflection" if x.kind in ("auxiliary", "pronoun") else "synonym")
     for word, other in ((x, y), (y, x)):
-        if other.kind == CONTENT and not other.lexeme.is_known and is_slip(other.word, word.word):
+        if other.is_content and not other.lexeme.is_known and is_slip(other.word, word.word):
             return SLIP
         if other.value and other.value.is_bare_number and word.key != "then":
             same = _COUNTING_WORDS.get(word.key, -1) == other.value.figure

@@ -9,7 +9,8 @@ from rapidfuzz.distance import OSA, LCSseq
 _LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "ı": "i"})
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 # What a scanner or a finger puts for a letter.
-_DIGITS_FOR = {"0": "o", "1": "il", "3": "e", "5": "s"}
+_PUT_FOR = {"0": "o", "1": "l", "i": "l", "3": "e", "5": "s", "rn": "m", "vv": "w", "cl": "d"}
+_LOOK_ALIKE = re.compile("|".join(_PUT_FOR))
 _LONG_WORD = 8
 _RULES = [
     (re.compile(british), american)
@@ -74,19 +75,23 @@ def american(word: str) -> str:
 
 def is_slip(written: str, word: str) -> bool:
     """Whether a non-word is one slip from a word: "recieve", or "stee1" from a scanner."""
+    if len(word) > 2 and written != word and _shape(written) == _shape(word):
+        return True
     if (
         min(len(written), len(word)) <= 3
+        or not written.isalpha()
         or (slips := OSA.distance(written, word, score_cutoff=2)) > 2
     ):
         return False
     if slips == 2:
         # The right letters, misplaced or wrongly doubled: "restaraunt", "tommorow".
         return len(word) >= _LONG_WORD and set(written) == set(word) and len(written) == len(word)
-    if not written.isalpha():
-        changed = ((x, y) for x, y in zip(written, word, strict=False) if x != y)
-        return len(written) == len(word) and all(y in _DIGITS_FOR.get(x, "") for x, y in changed)
     # A letter put in front may be a prefix, as in "aseptic".
     return written[1:] != word and word[1:] != written
+
+
+def _shape(word: str) -> str:
+    return _LOOK_ALIKE.sub(lambda found: _PUT_FOR[found[0]], word)
 
 
 def is_abbreviation(short: str, word: str) -> bool:
