@@ -70,6 +70,8 @@ _RIDGE = 0.5
 _NEWTON_STEPS, _SWEEPS = 12, 40
 #: The share of different everyday pairs that may be called the same, in cross-validation.
 FALSE_SAME_RATE = 0.01
+# With the judge, fresh sets have shown about half the rate that these harder pairs do.
+_JUDGED_RATE = 0.02
 # A false "same" is the costlier error, so even odds are never enough.
 _LEAST_THRESHOLD = 0.6
 _FOLDS = 5
@@ -88,7 +90,8 @@ def fit_verdict(
     weights |= {head: fit_head(head, examples, signals) for head in HEADS}
     chances = held_out_chances(examples, signals)
     different = [e.family == "everyday" and e.label != "same" for e in examples]
-    threshold = float(np.quantile(chances[different], 1 - FALSE_SAME_RATE))
+    rate = _JUDGED_RATE if judge else FALSE_SAME_RATE
+    threshold = float(np.quantile(chances[different], 1 - rate))
     return {"threshold": round(max(threshold, _LEAST_THRESHOLD), 3), "weights": weights}
 
 

@@ -13,6 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from samesense.compare.aligner import align
 from samesense.compare.alignment import Alignment, Finding
 from samesense.compare.edits import SORTS, Edit, edit_model, edits_of, same_by_form
@@ -35,6 +37,7 @@ _MAX_LOG_ODDS = 6.0
 _SHORT_SIZE = 2.0
 # On development pairs, the judge hardly ever overturns a first look outside these chances.
 _CLOSE_CALLS = 0.1, 0.99
+_CONTEXT_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -110,10 +113,17 @@ def judged(evidence: Evidence, verdicts: "VerdictModel", judge: Judge) -> Eviden
     chance, alignment = verdicts.chance(FIRST_LOOK, evidence.signals), evidence.alignment
     is_open = not (evidence.strays or rules_out_same(evidence.signals) or is_plain(evidence))
     if is_open and _CLOSE_CALLS[0] <= chance <= _CLOSE_CALLS[1]:
-        a, b = sorted([alignment.a.text, alignment.b.text])
-        (inference,) = judge.judge([(a, b)])
+        (inference,) = judge.judge([_around_changes(*sorted([alignment.a.text, alignment.b.text]))])
         chance = inference.equivalent or 0
     return replace(evidence, signals=evidence.signals | {"judged": _log_odds(chance)})
+
+
+def _around_changes(a: str, b: str) -> tuple[str, str]:
+    """Without most of a long shared start or end, which would lull the judge."""
+    x, y = a.split(), b.split()
+    start = max(0, Prefix.similarity(x, y) - _CONTEXT_WORDS)
+    end = max(0, Postfix.similarity(x[start:], y[start:]) - _CONTEXT_WORDS)
+    return " ".join(x[start : len(x) - end]), " ".join(y[start : len(y) - end])
 
 
 def is_plain(evidence: Evidence) -> bool:
