@@ -11,8 +11,8 @@ from pathlib import Path
 import samesense
 from samesense import SamesenseError
 from samesense.models.array_files import unpack_arrays
+from samesense.models.graph_check import check_graph
 from samesense.models.manifest import parsed_manifest
-from samesense.models.neural.graph_check import check_graph
 from samesense.text.normalise import normalise, source_spans
 from samesense.text.terms import terms_of
 from samesense.text.values import Agreement, find_values, unify

@@ -14,9 +14,9 @@ from samesense.adapt.encoder.onnx_export import quantised, traced
 from samesense.model import load
 from samesense.models.inputs import Pair
 from samesense.models.logistic import chance_of
-from samesense.models.neural.runtime import open_session
 from samesense.models.protocols import TOP_SCORE
 from samesense.models.published import PUBLISHED, ROBERTA
+from samesense.models.runtime import open_session
 from samesense.progress import task
 
 Ask = Callable[[Sequence[Pair]], Sequence[float]]

@@ -75,7 +75,7 @@ def train(
     def loss_of(rows: optimising.Rows) -> Tensor:
         batch = pad_sequence([ids[row] for row in rows], batch_first=True).to(device)
         with optimising.reduced_precision():
-            logits = network(batch).float()
+            logits: Tensor = network(batch).float()
         known, table = ~targets[rows].isnan(), targets[rows].nan_to_num()
         inference = -(table[:, :3] * logits[:, :3].log_softmax(1)).sum()
         others = functional.binary_cross_entropy_with_logits(

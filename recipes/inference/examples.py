@@ -157,9 +157,9 @@ def _one_way(rng: random.Random) -> Iterator[Lesson]:
     for claim in written.claims():
         pair = normalise(claim.passage), normalise(claim.claim)
         yield Lesson(claim.source, pair, _INFERENCES[claim.label])
-    for text, sentences, label in encyclopedia_splices():
-        pair = normalise(" ".join(sentences)), normalise(text)
-        yield Lesson("splices", pair, _INFERENCES[label])
+    for spliced, sentences, kind in encyclopedia_splices():
+        pair = normalise(" ".join(sentences)), normalise(spliced)
+        yield Lesson("splices", pair, _INFERENCES[kind])
     for row in records(data_file("fool-me-twice/dev.jsonl")):
         evidence = " ".join(each["text"] for each in row["gold_evidence"])
         pair = normalise(f"{row['wikipedia_page']}. {evidence}"), normalise(row["text"])

@@ -27,6 +27,7 @@ from samesense.adapt.encoder.fit import Schedule, fit
 from samesense.adapt.encoder.network import JointNetwork
 from samesense.adapt.encoder.saving import exported, network_of
 from samesense.model import build
+from samesense.models.inputs import Pair
 from samesense.models.neural.second_opinion import CURVE, SHARE
 from samesense.models.saved import SavedModel
 from samesense.models.trained_pairs import trained_pairs_file
@@ -87,7 +88,11 @@ def _first_stages(teachers: Teachers, work: Path) -> SavedModel:
 
 
 def _last_stage(start: SavedModel, teachers: Teachers, work: Path) -> SavedModel:
-    earlier = build(start, "earlier").score_pairs
+    model = build(start, "earlier")
+
+    def earlier(pairs: Sequence[Pair]) -> list[float]:
+        return [float(score) for score in model.score_pairs(pairs)]
+
     examples = varied_examples(partial(teachers.accurate, default=earlier), earlier)
     network, tokenizer = network_of(start)
     fit(network, tokenizer, lessons_of(examples), _DISTILLING, work=work)

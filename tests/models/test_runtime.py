@@ -4,7 +4,7 @@ import numpy as np
 
 import samesense
 from samesense.model import build
-from samesense.models.neural.runtime import onnxruntime
+from samesense.models.runtime import onnxruntime
 
 
 def test_a_last_bit_of_the_runtimes_changes_the_fingerprint(monkeypatch):

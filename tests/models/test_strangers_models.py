@@ -14,9 +14,9 @@ from onnx import TensorProto, helper
 import samesense
 from samesense import ModelError
 from samesense.models.array_files import pack_arrays, unpack_arrays
+from samesense.models.graph_check import SCHEMA
 from samesense.models.manifest import MAX_MANIFEST_BYTES, read_files
-from samesense.models.neural.graph_check import SCHEMA
-from samesense.models.neural.runtime import open_session
+from samesense.models.runtime import open_session
 from samesense.models.saved import SavedModel
 from samesense.models.static.alignment import SHORTFALLS
 from samesense.models.static.words import HASHED_ROWS

@@ -10,7 +10,7 @@ from pathlib import Path
 import onnx
 import torch
 
-from samesense.models.neural import runtime  # noqa: F401 (turns telemetry off first)
+from samesense.models import runtime  # noqa: F401 (turns telemetry off first)
 
 
 def traced(

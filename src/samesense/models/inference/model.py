@@ -72,6 +72,6 @@ def _shipped() -> SavedModel:
 @lru_cache(maxsize=1)
 def _opened(graph: bytes, pieces: bytes) -> tuple[Any, PairTokenizer]:
     # Imported here, since most who load `fast` never need the runtime.
-    from samesense.models.neural.runtime import open_session
+    from samesense.models.runtime import open_session
 
     return open_session(graph), PairTokenizer(pieces)

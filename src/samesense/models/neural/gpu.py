@@ -12,7 +12,7 @@ from onnx import helper, numpy_helper
 
 from samesense.errors import ModelError
 from samesense.models.neural.layout import PADDING, Inputs
-from samesense.models.neural.runtime import onnxruntime
+from samesense.models.runtime import onnxruntime
 
 _PROVIDER = "CUDAExecutionProvider"
 # Reduced precision would make a score depend on the other pairs of its batch.

@@ -18,9 +18,9 @@ from samesense.models.logistic import chance_of
 from samesense.models.neural import KIND as KIND
 from samesense.models.neural.layout import ALIGNMENT_SIGNALS, JUDGEMENTS, lay_out
 from samesense.models.neural.negations import rescored, turns_on_negation
-from samesense.models.neural.runtime import arithmetic_digest, open_session
 from samesense.models.neural.second_opinion import SHARE, SecondOpinion
 from samesense.models.protocols import TOP_SCORE, ModelInfo, Reading
+from samesense.models.runtime import arithmetic_digest, open_session
 from samesense.models.saved import SavedModel
 from samesense.models.word_pieces import BertTokenizer, Tokens
 

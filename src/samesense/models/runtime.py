@@ -12,7 +12,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 import onnxruntime as onnxruntime
 from numpy.typing import NDArray
 
-from samesense.models.neural.graph_check import check_graph
+from samesense.models.graph_check import check_graph
 
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
