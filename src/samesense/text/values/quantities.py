@@ -228,7 +228,7 @@ def read_quantity(scan: Scan, start: int, word: str = "", floor: int = 0) -> Qua
         scaled = amount * _SHORT_SCALES[short[2]]
         after, _ = read_unit(scan, short.end())
         if units or short[2] == "k" or (after and after[0].dimension.startswith("money")):
-            distance = short[2] == "k" and not units and amount <= 100
+            distance = short[2] == "k" and not (units or after) and amount <= 100
             others = [(amount, units_named("km")[0])] * distance
             amount, end = scaled, short.end()
         elif not short[1] and short[2] in ("m", "b"):
@@ -243,8 +243,7 @@ def read_quantity(scan: Scan, start: int, word: str = "", floor: int = 0) -> Qua
         following = tuple(unit for unit in following if unit in units)
     if following:
         whole = with_added_part(text, replace(number, amount=amount, end=unit_end))
-        # With a unit after it, "60k" is no longer perhaps a distance.
-        units, amount, end, others = following, whole.amount, whole.end, []
+        units, amount, end = following, whole.amount, whole.end
     elif not units and (out_of := _OUT_OF.match(text, end)):
         total = read_number(text, out_of.end())
         if total and 0 < amount <= total.amount <= 1000 and not read_unit(scan, total.end)[0]:
