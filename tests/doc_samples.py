@@ -20,6 +20,7 @@ TEXTS = {
     "The landlord pays for water and heating. The tenant may paint the walls.\n",
     "new.txt": "This lease starts in May.\nThe rent is $1,540 a month.\n"
     "Water and heating are paid for by the landlord.\n",
+    "claims.jsonl": "".join(json.dumps({"claim": a, "source": b}) + "\n" for a, b in PAIRS),
     "log.jsonl": "".join(json.dumps({"expected": a, "actual": b}) + "\n" for a, b in PAIRS),
 }
 

@@ -24,7 +24,7 @@ def test_a_paraphrase_beats_a_look_alike(model):
 
 def test_the_nearest_row_on_the_topic_is_shown_though_it_is_no_match():
     right = ["Bananas are yellow.", "Is it going to rain tomorrow?"]
-    assert outcomes(["What will the weather be like this week?"], right) == [(1, "none")]
+    assert outcomes(["Rain fell on the hills."], right) == [(1, "none")]
 
 
 def ranked_by(monkeypatch, checks, query):

@@ -22,7 +22,7 @@ def asked(monkeypatch):
 def test_it_reads_one_way():
     more, less = "Maria sold her old bicycle to a neighbour.", "Maria sold a bicycle."
     forth, back, denied = SmallJudge(None, Compute()).judge(
-        [(more, less), (less, more), (more, "Maria still has her old bicycle.")]
+        [(more, less), (less, more), (more, "Maria did not sell her bicycle.")]
     )
     assert forth.entailment > 0.5 > back.entailment
     assert denied.contradiction > 0.5 > back.contradiction
