@@ -11,7 +11,7 @@ import pytest
 import samesense
 from samesense import SamesenseWarning
 from samesense.model import default_model
-from samesense.models.registry import ENTRIES
+from samesense.models.registry import ENTRIES, PARTS
 
 
 def report(seed, sentences):
@@ -115,9 +115,9 @@ def test_it_trained_on_nothing_non_commercial_and_not_on_2016():
     assert not [name for name in sets if "MSRpar" in name or name.startswith(("sts16", "align"))]
 
 
-def test_shipped_weights_stay_under_40_mb():
-    folders = [entry.shipped for entry in ENTRIES.values() if entry.shipped]
-    assert sum(file.stat().st_size for folder in folders for file in folder.iterdir()) < 40e6
+def test_shipped_weights_stay_under_80_mb():
+    folders = {entry.shipped for entry in ENTRIES.values() if entry.shipped} | {*PARTS.values()}
+    assert sum(file.stat().st_size for folder in folders for file in folder.iterdir()) < 80e6
 
 
 def test_scoring_imports_nothing_heavy_connects_nowhere_and_writes_nothing(tmp_path, monkeypatch):
