@@ -14,7 +14,7 @@ def test_scores_follow_the_annotators(name, floor, public_data):
     assert np.corrcoef(scores, [pair.gold for pair in graded])[0, 1] >= floor
 
 
-@pytest.mark.parametrize(("name", "floor"), [("default", 0.77), ("fast", 0.67)])
+@pytest.mark.parametrize(("name", "floor"), [("default", 0.8), ("fast", 0.67)])
 def test_verdicts_tell_word_swaps_from_paraphrases(name, floor, public_data):
     swaps = splits.pairs("development", "paws")[:300]
     explained = samesense.load(name).explain_pairs((pair.a, pair.b) for pair in swaps)

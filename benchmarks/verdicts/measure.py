@@ -132,6 +132,8 @@ def main() -> None:
     speed = speed_rows(model, part)
     rows = [row for path in (half, *arguments.cases) for row in case_rows(model, path)]
     rows += everyday_rows(model, everyday)
+    if not arguments.development:
+        rows += everyday_rows(model, half.with_name("everyday-blind.tsv"))
     rows += public_rows(model, part)
     rows += [link_row(model, edinburgh("train" if arguments.development else "test")), *speed]
     print(f"{model.name} {model.fingerprint}, {part.replace('_', '-')} pairs")

@@ -1,7 +1,7 @@
 """A second reading for near copies with a negation, on which the encoder is no better than chance.
 
-It takes "wasn't cheap" to be nearer "was cheap" than "was dear". The judge doesn't, but is five
-times slower, so it reads only these few.
+It takes "wasn't cheap" to be nearer "was cheap" than "was dear". The judge doesn't, but is
+much slower, so it reads only these few.
 """
 
 import re
