@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 
@@ -161,7 +162,8 @@ def _one_way(rng: random.Random) -> Iterator[Lesson]:
         pair = normalise(" ".join(sentences)), normalise(spliced)
         yield Lesson("splices", pair, _INFERENCES[kind])
     for row in records(data_file("fool-me-twice/dev.jsonl")):
-        evidence = " ".join(each["text"] for each in row["gold_evidence"])
+        gold: Any = row["gold_evidence"]
+        evidence = " ".join(each["text"] for each in gold)
         pair = normalise(f"{row['wikipedia_page']}. {evidence}"), normalise(row["text"])
         label = "supported" if row["label"] == "SUPPORTS" else "contradicted"
         yield Lesson("fool-me-twice", pair, _INFERENCES[label])
