@@ -51,3 +51,10 @@ def test_removed_vectors_hide_no_others(vectors):
     slots, cosines = made.nearest(unit(vectors[:1]), 4)
     assert slots[0, 0] == 200
     assert (cosines > NOTHING).all()
+
+
+def test_a_search_that_reads_only_the_nearest_lists_finds_a_near_vector(vectors, monkeypatch):
+    monkeypatch.setattr(neighbours, "_SCANNED_ROWS", 2000)
+    queries = unit(vectors[::50] + np.random.default_rng(1).normal(size=(90, 64)) / 4)
+    slots, _ = filled(unit(vectors)).nearest(queries, 5)
+    assert np.mean(slots[:, 0] == np.arange(0, 4500, 50)) > 0.95

@@ -1,9 +1,9 @@
-"""The nearest of a growing set of vectors: exactly while they are few, then through FAISS."""
+"""The nearest of a growing set of vectors: exactly while they are few, then by inverted lists.
+
+FAISS would do the same, but would take the base install past its size.
+"""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,11 +24,10 @@ _WAITING_ROWS = 1_024
 _LIST_ROWS = 512
 _TRAINING_ROWS_PER_LIST = 48
 # A search reads the nearest lists that hold about this many rows, however many there are in all.
-_SCANNED_ROWS = 50_000
-# The index's own distances are rough, so it is asked for more than is wanted.
-_SURPLUS = 3
+_SCANNED_ROWS = 20_000
+_CLUSTERING_ROUNDS = 6
 _RETRAIN_AT_GROWTH = 3
-_ADDED_AT_ONCE = 16_384
+_ADDED_AT_ONCE, _COSINES_AT_ONCE = 4_096, 1 << 23
 
 
 def encoded(unit_vectors: NDArray[np.float32]) -> Codes:
@@ -43,7 +42,9 @@ class Neighbours:
         self._codes: Codes = np.empty((0, 0), np.int8)
         self._removed = np.empty(0, bool)
         self._size = self._indexed = self._trained_on = 0
-        self._index: Any = None
+        self._centres: Codes = np.empty((0, 0), np.int8)
+        # For each centre, the slots that are nearest to it.
+        self._lists: list[Slots] = []
 
     @property
     def codes(self) -> Codes:
@@ -70,9 +71,7 @@ class Neighbours:
         return found
 
     def cosines_among(self, rows: Slots, columns: Slots) -> Cosines:
-        first, second = (self._codes[slots].astype(np.float32) for slots in (rows, columns))
-        cosines: Cosines = first @ second.T / _SCALE**2
-        return cosines
+        return _cosines(self._codes[rows], self._codes[columns])
 
     def nearest(
         self, queries: Codes, count: int, before: Slots | None = None
@@ -84,21 +83,18 @@ class Neighbours:
         if not self._size:
             return np.empty((len(queries), 0), np.int64), np.empty((len(queries), 0), np.float32)
         count = min(count, self._size)
-        slots, cosines = self._nearest_waiting(queries, count, before)
+        slots, cosines = self._among(np.arange(self._indexed, self._size), queries, count, before)
         if self._indexed:
             more_slots, more_cosines = self._nearest_indexed(queries, count)
             slots, cosines = np.hstack([slots, more_slots]), np.hstack([cosines, more_cosines])
         order = np.lexsort((slots, -cosines))[:, :count]
         return np.take_along_axis(slots, order, 1), np.take_along_axis(cosines, order, 1)
 
-    def _nearest_waiting(
-        self, queries: Codes, count: int, before: Slots | None
+    def _among(
+        self, slots: Slots, queries: Codes, count: int, before: Slots | None = None
     ) -> tuple[Slots, Cosines]:
-        waiting = slice(self._indexed, self._size)
-        slots = np.arange(self._indexed, self._size)
-        cosines = queries.astype(np.float32) @ self._codes[waiting].astype(np.float32).T
-        cosines /= _SCALE**2
-        cosines[:, self._removed[waiting]] = NOTHING
+        cosines = _cosines(queries, self._codes[slots])
+        cosines[:, self._removed[slots]] = NOTHING
         if before is not None:
             cosines[slots >= before[:, None]] = NOTHING
         if count >= len(slots):
@@ -107,46 +103,60 @@ class Neighbours:
         return slots[best], np.take_along_axis(cosines, best, 1)
 
     def _nearest_indexed(self, queries: Codes, count: int) -> tuple[Slots, Cosines]:
-        asked = count * _SURPLUS
-        while True:
-            with _faiss():
-                _, slots = self._index.search(_floats(queries), min(asked, self._indexed))
-            cosines = np.stack([*map(self.cosines, queries, slots)])
-            cosines[slots < 0] = NOTHING
-            # Removed vectors stay in the index, and mustn't hide the others.
-            settled = ((cosines > NOTHING).sum(1) >= count) | (slots[:, -1] < 0)
-            if settled.all() or asked >= self._indexed:
-                return slots, cosines
-            asked *= 4
+        read = math.ceil(len(self._lists) * min(1, _SCANNED_ROWS / self._indexed))
+        nearest = np.argpartition(_cosines(queries, self._centres), -read)[:, -read:]
+        slots = np.zeros((nearest.size, count), np.int64)
+        cosines = np.full(slots.shape, NOTHING, np.float32)
+        # Each list is read for all the queries that want it, or if it is long, for some at a time.
+        wanted = _places(nearest.ravel(), len(self._lists))
+        for members, places in zip(self._lists, wanted, strict=True):
+            step = 1 + _COSINES_AT_ONCE // (len(members) + 1)
+            for start in range(0, len(places), step):
+                some = places[start : start + step]
+                kept = some, slice(len(members))
+                slots[kept], cosines[kept] = self._among(members, queries[some // read], count)
+        slots, cosines = (each.reshape(len(queries), read * count) for each in (slots, cosines))
+        best = np.argpartition(cosines, -count)[:, -count:]
+        return np.take_along_axis(slots, best, 1), np.take_along_axis(cosines, best, 1)
 
     def _index_all(self) -> None:
-        with _faiss() as faiss:
-            if self._size >= _RETRAIN_AT_GROWTH * self._trained_on:
-                lists, width = max(1, self._size // _LIST_ROWS), self._codes.shape[1]
-                recipe = f"IVF{lists},PQ{width // 4}x4fs"
-                index = faiss.index_factory(width, recipe, faiss.METRIC_INNER_PRODUCT)
-                index.cp.min_points_per_centroid = index.pq.cp.min_points_per_centroid = 1
-                sample = np.linspace(0, self._size - 1, lists * _TRAINING_ROWS_PER_LIST, dtype=int)
-                index.train(_floats(self._codes[sample]))
-                self._index, self._indexed, self._trained_on = index, 0, self._size
-            for start in range(self._indexed, self._size, _ADDED_AT_ONCE):
-                self._index.add(_floats(self.codes[start : start + _ADDED_AT_ONCE]))
-                self._indexed = self._index.ntotal
-        self._index.nprobe = math.ceil(self._index.nlist * min(1, _SCANNED_ROWS / self._size))
+        if self._size >= _RETRAIN_AT_GROWTH * self._trained_on:
+            lists = max(1, self._size // _LIST_ROWS)
+            sample = np.linspace(0, self._size - 1, lists * _TRAINING_ROWS_PER_LIST, dtype=int)
+            self._centres = _clustered(self._codes[sample])
+            self._lists = [np.empty(0, np.int64)] * lists
+            self._indexed, self._trained_on = 0, self._size
+        added = _clusters(self.codes[self._indexed :], self._centres)
+        self._lists = [
+            np.concatenate([old, self._indexed + new])
+            for old, new in zip(self._lists, added, strict=True)
+        ]
+        self._indexed = self._size
 
 
-def _floats(codes: Codes) -> NDArray[np.float32]:
-    return codes.astype(np.float32) / np.float32(_SCALE)
+def _cosines(first: Codes, second: Codes) -> Cosines:
+    cosines: Cosines = first.astype(np.float32) @ second.astype(np.float32).T
+    cosines /= _SCALE**2
+    return cosines
 
 
-@contextmanager
-def _faiss() -> Iterator[Any]:
-    """FAISS on this thread alone: its own pool would hang a fork, and ignore `threads`."""
-    import faiss
+def _places(numbers: Slots, count: int) -> list[Slots]:
+    """Where each number below `count` stands."""
+    ends = np.bincount(numbers, minlength=count).cumsum()
+    return np.split(np.argsort(numbers, kind="stable"), ends[:-1])
 
-    threads = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(1)
-    try:
-        yield faiss
-    finally:
-        faiss.omp_set_num_threads(threads)
+
+def _clusters(codes: Codes, centres: Codes) -> list[Slots]:
+    """For each centre, the rows that are nearest to it."""
+    parts = np.array_split(codes, math.ceil(len(codes) / _ADDED_AT_ONCE))
+    nearest = np.concatenate([_cosines(part, centres).argmax(1) for part in parts])
+    return _places(nearest, len(centres))
+
+
+def _clustered(sample: Codes) -> Codes:
+    """Centres by spherical k-means."""
+    centres = sample[::_TRAINING_ROWS_PER_LIST]
+    for _ in range(_CLUSTERING_ROUNDS):
+        sums = np.stack([sample[rows].sum(0) for rows in _clusters(sample, centres)])
+        centres = encoded(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1))
+    return centres
