@@ -115,9 +115,10 @@ class Neighbours:
                 some = places[start : start + step]
                 kept = some, slice(len(members))
                 slots[kept], cosines[kept] = self._among(members, queries[some // read], count)
-        slots, cosines = (each.reshape(len(queries), read * count) for each in (slots, cosines))
-        best = np.argpartition(cosines, -count)[:, -count:]
-        return np.take_along_axis(slots, best, 1), np.take_along_axis(cosines, best, 1)
+        shape = len(queries), read * count
+        by_query = slots.reshape(shape), cosines.reshape(shape)
+        best = np.argpartition(by_query[1], -count)[:, -count:]
+        return np.take_along_axis(by_query[0], best, 1), np.take_along_axis(by_query[1], best, 1)
 
     def _index_all(self) -> None:
         if self._size >= _RETRAIN_AT_GROWTH * self._trained_on:
