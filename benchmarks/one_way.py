@@ -19,10 +19,9 @@ import samesense
 from recipes.oneway.examples import Example, is_good
 from recipes.oneway.fit import fitted, read_answers, read_sources
 from recipes.oneway.readings import KeptJudge, checker_for
-from recipes.sources import records
+from recipes.sources import records, simplifications
 from samesense.cli.terminal import print_table
 from samesense.jobs.oneway import Case
-from samesense.resources.datasets import data_file
 from samesense.text.passages import passages_of
 
 BARE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -164,8 +163,7 @@ def measure_accuracy() -> None:
 
 def measure_time(rounds: int = 12) -> None:
     """Five reworded sentences against 2,000 words of news. No source is met twice."""
-    blocks = data_file("onestop/ADV-ELE.txt").read_text("utf-8").split("*******")
-    pairs = (block.strip().splitlines() for block in blocks)
+    pairs = iter(simplifications("ADV-ELE"))
     chooser, times = random.Random(0), []
     for _ in range(rounds + 1):
         article: list[list[str]] = []

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +61,22 @@ def records(path: Path, *, quoted: bool = True) -> Iterator[dict[str, str]]:
         delimiter="," if path.suffix == ".csv" else "\t",
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
+
+
+def translations(language: str) -> list[tuple[str, str]]:
+    """Tatoeba's English sentences, each with a translation into "deu", "fra" or "nld"."""
+    with zipfile.ZipFile(data_file(f"tatoeba/{language}-eng.zip")) as archive:
+        rows = (line.split("\t") for line in archive.read(f"{language}.txt").decode().splitlines())
+    return [(english, other) for english, other, *_ in rows]
+
+
+def simplifications(levels: str) -> list[list[str]]:
+    """OneStopEnglish's sentences in their articles' order, each at two levels such as "ADV-ELE".
+
+    A few are broken over more lines than two.
+    """
+    blocks = data_file(f"onestop/{levels}.txt").read_text("utf-8").split("*******")
+    return [block.strip().splitlines() for block in blocks]
 
 
 def _untokenised(text: str) -> str:

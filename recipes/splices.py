@@ -10,7 +10,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from recipes.sources import records
+from recipes.sources import records, simplifications
 from samesense.resources.datasets import data_file
 from samesense.resources.spacy_models import SPACY_SMALL
 
@@ -36,8 +36,7 @@ class Splice(NamedTuple):
 
 def news_splices() -> Iterator[Splice]:
     """With editors' simpler wordings too, as claims that are supported."""
-    blocks = data_file("onestop/ADV-ELE.txt").read_text("utf-8").split("*******")
-    pairs = [lines for block in blocks if len(lines := block.strip().splitlines()) == 2]
+    pairs = [lines for lines in simplifications("ADV-ELE") if len(lines) == 2]
     chooser = random.Random(0)
     for start in range(0, len(pairs), 3 * _NEWS_SENTENCES):
         texts, simpler = zip(*pairs[start : start + _NEWS_SENTENCES], strict=True)

@@ -2,13 +2,12 @@
 
 import json
 import random
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from recipes.distilling.mining import close_pairs, is_short
-from recipes.sources import records
+from recipes.sources import records, simplifications, translations
 from samesense.models.inputs import Pair
 from samesense.resources.datasets import data_file, files_under
 
@@ -18,18 +17,18 @@ _SEARCHED_SENTENCES = 30_000
 
 
 def corpus_pairs(rng: random.Random) -> dict[str, list[Pair]]:
-    translations, descriptions = _translations(), _descriptions()
+    renderings, descriptions = _translations(), _descriptions()
     requests = data_file("clinc150/train/seq.in").read_text(encoding="utf-8").splitlines()
     arguments = [row["argument"] for row in records(data_file("argkp/arguments_train.csv"))]
     return {
         "tatoeba": [
-            *within(translations, 3500, rng),
-            *close_pairs(rng.sample(translations, _SEARCHED_SENTENCES), 4500, rng),
+            *within(renderings, 3500, rng),
+            *close_pairs(rng.sample(renderings, _SEARCHED_SENTENCES), 4500, rng),
         ],
         "sgd-x": [*within(descriptions, 900, rng), *close_pairs(descriptions, 900, rng)],
         "clinc150": close_pairs([[text] for text in rng.sample(requests, 4000)], 4000, rng),
         "argkp": close_pairs([[text] for text in arguments if is_short(text, text)], 1500, rng),
-        "onestop": within(_simplifications(), 900, rng),
+        "onestop": within(simplifications("ADV-ELE") + simplifications("ELE-INT"), 900, rng),
     }
 
 
@@ -42,11 +41,9 @@ def _translations() -> list[list[str]]:
     """The English renderings of each sentence. Some differ in tense or person."""
     english = defaultdict(list)
     for language in ("deu", "fra"):
-        with zipfile.ZipFile(data_file(f"tatoeba/{language}-eng.zip")) as archive:
-            for line in archive.read(f"{language}.txt").decode().splitlines():
-                text, foreign, *_ = line.split("\t")
-                if len(text) >= _LEAST_CHARACTERS:
-                    english[foreign].append(text)
+        for text, foreign in translations(language):
+            if len(text) >= _LEAST_CHARACTERS:
+                english[foreign].append(text)
     return list(english.values())
 
 
@@ -62,9 +59,3 @@ def _descriptions() -> list[Sequence[str]]:
         for version in versions
     )
     return list(zip(*listed, strict=True))
-
-
-def _simplifications() -> list[list[str]]:
-    texts = (data_file(f"onestop/{name}.txt").read_bytes() for name in ("ADV-ELE", "ELE-INT"))
-    blocks = (block for text in texts for block in text.decode().split("*******"))
-    return [block.strip().splitlines() for block in blocks]

@@ -7,13 +7,13 @@ with it. Encoding is the cost, so each training row is read in only one or two o
 import csv
 import json
 import random
-import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import cycle
 from typing import NamedTuple
 
+from recipes.sources import translations
 from recipes.splits import sts16_sentences
 from samesense.adapt.shared_texts import group_names
 from samesense.models.inputs import Pair
@@ -126,12 +126,10 @@ def _jsts_rows(part: str) -> list[tuple[Pair, float]]:
 def _tatoeba() -> Iterator[Example]:
     """People's translations, and two translations of one sentence, which mean the same."""
     for name, code in (("deu", "de"), ("fra", "fr"), ("nld", "nl")):
-        with zipfile.ZipFile(data_file(f"tatoeba/{name}-eng.zip")) as archive:
-            lines = archive.read(f"{name}.txt").decode().splitlines()
-        translations = defaultdict(list)
-        for english, other, *_ in (line.split("\t") for line in lines):
-            translations[english].append(other)
-        several = [each for each in translations.items() if len(each[1]) > 1]
+        by_english = defaultdict(list)
+        for english, other in translations(name):
+            by_english[english].append(other)
+        several = [each for each in by_english.items() if len(each[1]) > 1]
         for group, (english, others) in enumerate(
             random.Random(0).sample(several, _TATOEBA_TRAINED)
         ):
